@@ -1,0 +1,1 @@
+"""From text to requests (`reading`), and from requests to page views (`cleaning`)."""
