@@ -1,0 +1,1 @@
+"""How alike two pages are, and two sessions."""

@@ -1,0 +1,134 @@
+"""Sessions prepared for the kernel, so that any others can be compared with them tile by tile."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_matrix, hstack, identity
+
+from ..parallel import spread
+from ..sessions import Sessions
+from . import kernel
+from .measures import Measure
+from .urls import UrlTree
+
+WIDTH, HEIGHT = 64, 1024  # a tile of this size stays in a core's cache
+
+
+class Tile(NamedTuple):
+    """Dissimilarities between a few queries (columns) and some targets (rows). Rows that are left out are all 1.
+
+    The arrays are reused for the next tile.
+    """
+
+    columns: np.ndarray
+    rows: np.ndarray
+    values: np.ndarray
+
+
+class SessionIndex:
+    """Memory is linear in the sessions and their pages."""
+
+    def __init__(self, sessions: Sessions, measure: str | Measure = "cbss") -> None:
+        self.sessions, self.measure = sessions, Measure.of(measure)
+        n_pages = len(sessions.pages)
+        self._tree = UrlTree(sessions.pages) if self.measure.uses_urls and not self.measure.page_similarity else None
+        right = self._tree.right if self._tree else identity(n_pages, format="csr")
+        for_urls, for_cosine = (sessions.weighted(column) for column in self._scaled(sessions).T)
+        features = hstack([for_urls @ right, for_cosine], format="csr")
+        self._set_targets(features, split=right.shape[1])
+
+    def _set_targets(self, features: csr_matrix, split: int) -> None:
+        features.eliminate_zeros()
+        features.sort_indices()
+        self.targets = kernel.Targets(*_arrays(features), split, features.shape[1], self.measure.squared)
+
+    def _scaled(self, sessions: Sessions) -> np.ndarray:
+        """Entries x 2: each weight over its session's sum (eq. 3), and over its session's norm (eq. 4)."""
+        weights, owners = self.measure.weights(sessions), sessions.owners
+        for_urls = weights / np.bincount(owners, weights)[owners] * self.measure.uses_urls
+        for_cosine = weights / np.sqrt(np.bincount(owners, weights**2))[owners] * self.measure.uses_cosine
+        return np.column_stack([for_urls, for_cosine])
+
+    def encode(self, sessions: Sessions) -> kernel.Queries:
+        """Sessions as queries. Their pages need not be known here."""
+        known = self.sessions.locate(sessions.pages)
+        same = (known >= 0) & self.measure.uses_cosine
+        shape = (len(known), len(self.sessions.pages))
+        itself = csr_matrix((np.ones(same.sum()), known[same], np.append(0, np.cumsum(same))), shape=shape)
+        features = hstack([self._left(sessions.pages), itself], format="csr")
+        return kernel.Queries(sessions.indptr, sessions.indices, self._scaled(sessions), *_arrays(features))
+
+    def _left(self, urls: Sequence[str]) -> csr_matrix:
+        if self._tree:
+            return self._tree.left(urls)
+        if self.measure.uses_urls and self.measure.page_similarity and urls:
+            return csr_matrix(self.measure.page_similarity(urls, self.sessions.pages))
+        return csr_matrix((len(urls), len(self.sessions.pages)))
+
+    def tiles(
+        self, queries: kernel.Queries, members: np.ndarray, part: int = 0, parts: int = 1, *, triangle: bool = False
+    ) -> Iterator[Tile]:
+        """One part of the tiles for the queries `members`. A tile's `columns` are positions in `members`.
+
+        With `triangle`, the members are the targets themselves, and those before a tile's columns are left out.
+        """
+        slot = np.full(self.targets.n_features, -1, dtype=np.int32)
+        used, everyone = np.empty_like(slot), np.arange(len(self.sessions))
+        rows, buffer = np.empty(HEIGHT, dtype=np.int64), np.empty(HEIGHT * min(WIDTH, len(members)))
+        for start in range(part * WIDTH, len(members), parts * WIDTH):
+            columns = np.arange(start, min(start + WIDTH, len(members)))
+            table = kernel.load(queries, members[columns], self.targets.split, slot, used)
+            out = buffer[: HEIGHT * len(columns)].reshape(HEIGHT, -1)
+            among = everyone[start if triangle else 0 :]
+            while len(among):
+                count, passed = kernel.scan(table, slot, self.targets, among, rows, out)
+                yield Tile(columns, rows[:count], out[:count])
+                among = among[passed:]
+            slot[used[: len(table)]] = -1
+
+    def dissimilarities(self, queries: kernel.Queries, members: np.ndarray | None = None) -> np.ndarray:
+        """The dense matrix of the queries `members` (by default all) x targets."""
+        members = np.arange(len(queries.indptr) - 1) if members is None else members
+        out = np.empty((len(members), len(self.sessions)))
+        order = locality_order(queries.indptr, queries.pages, members)
+        spread(self._fill, out, queries, members, order, work=out.size * (len(members) > WIDTH), shared=True)
+        return out
+
+    def _fill(
+        self, out: np.ndarray, queries: kernel.Queries, members: np.ndarray, order: np.ndarray, part: int, parts: int
+    ) -> None:
+        started = -1
+        for columns, rows, values in self.tiles(queries, members[order], part, parts):
+            if columns[0] != started:
+                started, out[order[columns]] = columns[0], 1
+            kernel.scatter(out, order[columns], rows, values)
+
+
+class SelfIndex(SessionIndex):
+    """An index whose only queries are its own sessions. It drops the features that none of them asks for."""
+
+    def __init__(self, sessions: Sessions, measure: str | Measure) -> None:
+        super().__init__(sessions, measure)
+        self.queries = self.encode(sessions)
+        indptr, features, values, split, n_features, _ = self.targets
+        needed = np.bincount(self.queries.features, minlength=n_features) > 0
+        shape = (len(sessions), n_features)
+        self._set_targets(csr_matrix((values * needed[features], features, indptr), shape=shape), split)
+
+
+def locality_order(indptr: np.ndarray, pages: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """An order of `members` in which neighbours tend to share folders, so that tiles skip more targets.
+
+    Pages are sorted by URL, so it is enough to sort sessions by their first and last page in that order.
+    """
+    if len(members) <= WIDTH or not len(pages):
+        return np.arange(len(members))
+    padded, starts = np.append(pages, pages[-1]), indptr[:-1]
+    low, high = np.minimum.reduceat(padded, starts)[members], np.maximum.reduceat(padded, starts)[members]
+    return np.lexsort((high, low))
+
+
+def _arrays(matrix: csr_matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Always the same types, so that the kernel is compiled once."""
+    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data.astype(np.float64)

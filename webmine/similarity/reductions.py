@@ -1,0 +1,116 @@
+"""Compiled loops that fold one tile of dissimilarities into a running result.
+
+In the tiles of a triangle, a row beyond the last column stands for two ordered pairs, and any other row for one.
+"""
+
+import numpy as np
+
+from .kernel import compiled
+
+
+@compiled
+def gaussian(values: np.ndarray, alpha: float) -> None:
+    """Replace each d by exp(-alpha d²), to 12 digits. Unlike a call to exp, this series runs on vector units."""
+    flat = values.reshape(-1)
+    for i in range(len(flat)):
+        x = max(-alpha * flat[i] * flat[i], -40.0) / 128
+        y = 1.0
+        for k in (1 / 11, 1 / 10, 1 / 9, 1 / 8, 1 / 7, 1 / 6, 1 / 5, 1 / 4, 1 / 3, 1 / 2, 1.0):
+            y = 1 + x * k * y
+        for _ in range(7):
+            y *= y
+        flat[i] = y
+
+
+@compiled
+def add_products(
+    out: np.ndarray, weights: np.ndarray, columns: np.ndarray, rows: np.ndarray, values: np.ndarray, offset: float
+) -> None:
+    """Add (value - offset) x weight to both objects of each pair. `out` and `weights` are vectors x objects."""
+    first, width = columns[0], len(columns)
+    for k in range(len(weights)):
+        own, total = weights[k, first : first + width], np.zeros(width)
+        for r, row in enumerate(rows):
+            across, weight = 0.0, weights[k, row] * (row >= first + width)
+            for column in range(width):
+                value = values[r, column] - offset
+                across += value * own[column]
+                total[column] += value * weight
+            out[k, row] += across
+        for column in range(width):
+            out[k, first + column] += total[column]
+
+
+@compiled
+def add_counts(
+    bins: np.ndarray,
+    copies: np.ndarray,
+    columns: np.ndarray,
+    rows: np.ndarray,
+    values: np.ndarray,
+    low: float,
+    high: float,
+) -> tuple[float, float]:
+    """Count the ordered pairs within [low, high] into `bins`, whose columns are count, least and greatest value.
+
+    Returns the number of pairs below `low`, and of all pairs in the tile.
+    """
+    own, below, seen = copies[columns[0] : columns[-1] + 1], 0.0, 0.0
+    scale, all_own = (len(bins) - 1) / (high - low) if high > low else 0.0, own.sum()
+    inside = np.empty(len(own) + 1, dtype=np.int64)
+    for r, row in enumerate(rows):
+        weight = copies[row] * (2 if row > columns[-1] else 1)
+        under, at_top, reached = 0.0, 0.0, 0.0
+        for column in range(len(own)):
+            under += own[column] if values[r, column] < low else 0.0
+            at_top += own[column] if values[r, column] == high else 0.0
+            reached += own[column] if values[r, column] <= high else 0.0
+        below, seen = below + weight * under, seen + weight * all_own
+        if at_top:  # often a huge tie at 1
+            count_value(bins[-1], high, weight * at_top)
+        if reached > under + at_top:
+            found = 0
+            for column in range(len(own)):
+                inside[found] = column
+                found += (values[r, column] >= low) & (values[r, column] < high)
+            for k in range(found):
+                value = values[r, inside[k]]
+                b = int((value - low) * scale)
+                bins[b, 0] += weight * own[inside[k]]
+                bins[b, 1], bins[b, 2] = min(bins[b, 1], value), max(bins[b, 2], value)
+    return below, seen
+
+
+@compiled
+def count_value(one_bin: np.ndarray, value: float, count: float) -> None:
+    one_bin[0] += count
+    one_bin[1], one_bin[2] = min(one_bin[1], value), max(one_bin[2], value)
+
+
+@compiled
+def add_paired(out: np.ndarray, weights: np.ndarray, which: np.ndarray, rows: np.ndarray, values: np.ndarray) -> None:
+    """Add (value - 1) x weight to each column's total, where column c uses the vector `weights[which[c]]`."""
+    for r, row in enumerate(rows):
+        for column in range(len(which)):
+            out[column] += (values[r, column] - 1) * weights[which[column], row]
+
+
+@compiled
+def paired_rows(matrix: np.ndarray, objects: np.ndarray, weights: np.ndarray, which: np.ndarray) -> np.ndarray:
+    out = np.empty(len(objects))
+    for k in range(len(objects)):
+        total, row, vector = 0.0, matrix[objects[k]], weights[which[k]]
+        for j in range(len(row)):
+            total += row[j] * vector[j]
+        out[k] = total
+    return out
+
+
+@compiled
+def mirror(matrix: np.ndarray, part: int, parts: int) -> None:
+    """Copy the upper triangle onto the lower, in squares that fit the cache."""
+    for top in range(part * 32, len(matrix), parts * 32):
+        for left in range(0, top + 1, 32):
+            for i in range(top, min(top + 32, len(matrix))):
+                for j in range(left, min(left + 32, i)):
+                    matrix[np.uint64(i), np.uint64(j)] = matrix[np.uint64(j), np.uint64(i)]
