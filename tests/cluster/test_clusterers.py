@@ -1,0 +1,145 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+import skfuzzy
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.cluster.hierarchy import cophenet, linkage
+from scipy.spatial.distance import cdist, squareform
+from sklearn.base import clone
+
+import webmine as wm
+
+from .. import literal
+
+pytestmark = pytest.mark.filterwarnings("ignore::webmine.ClusteringWarning")
+FUZZY = [wm.FCMdd, wm.LFCMdd, wm.RFCMdd, wm.ARCA]
+ALL = [wm.RFSC, *FUZZY]
+
+
+def both(lists):
+    return wm.Sessions.from_lists(lists), np.array(literal.dissimilarity(lists))
+
+
+@given(literal.session_lists(), st.integers(1, 8), st.integers(1, 4), st.sampled_from([(None, None), (0.51, 0.13)]))
+def test_rfsc_equals_its_equations(lists, c, cardinality, ratios):
+    gamma, centres, labels, u = literal.rfsc(literal.dissimilarity(lists), c, cardinality, *ratios)
+    for X in both(lists):
+        model = wm.RFSC(c, min_cardinality=cardinality, accept=ratios[0], reject=ratios[1]).fit(X)
+        assert (model.medoid_indices_.tolist(), model.labels_.tolist()) == (centres, labels)
+        assert model.gamma_ == pytest.approx(gamma)
+        np.testing.assert_allclose(model.memberships_, u, atol=1e-9)
+
+
+@pytest.mark.parametrize(("kind", "options"), [(wm.FCMdd, {}), (wm.LFCMdd, {"p": 3}), (wm.RFCMdd, {"s": 5})])
+@given(literal.session_lists(min_size=4), st.integers(1, 4), st.sampled_from([1.2, 2.0]))
+def test_fcmdd_equals_its_equations(kind, options, lists, c, m):
+    R = literal.dissimilarity(lists)
+    c = min(c, len({tuple(row) for row in R}))
+    medoids, labels = literal.prune(R, literal.fcmdd(R, c, m, **options), 2)
+    for X in both(lists):
+        model = kind(c, m=m, min_cardinality=2, **options).fit(X)
+        assert (model.medoid_indices_.tolist(), model.labels_.tolist()) == (medoids, labels)
+        np.testing.assert_allclose(
+            model.memberships_, [literal.eq10([row[i] for i in medoids], m) for row in R], atol=1e-9
+        )
+
+
+def test_the_variants_without_limits_are_fcmdd(sessions):
+    models = wm.FCMdd(12), wm.LFCMdd(12, p=300), wm.RFCMdd(12, s=300)
+    assert len({tuple(model.fit(sessions[:300]).medoid_indices_) for model in models}) == 1
+
+
+@pytest.mark.parametrize("m", [1.2, 2.0])
+def test_arca_equals_scikit_fuzzy_from_the_same_start(sessions, m):
+    D, start = wm.dissimilarity(sessions[:200]), np.random.default_rng(0).dirichlet(np.ones(6), 200)
+    centres, u, *_ = skfuzzy.cmeans(D.T, 6, m, error=0, maxiter=25, init=start.T)
+    model = wm.ARCA(6, m=m, tol=0, max_iter=25, init=start).fit(D)
+    np.testing.assert_allclose(model.memberships_, u.T, atol=1e-8)
+    np.testing.assert_allclose(model.prototypes_, centres, atol=1e-8)
+
+
+def test_arca_searches_for_the_least_xie_beni():
+    points = np.random.default_rng(0).normal(size=(30, 2)) + 30 * np.repeat([[0, 0], [1, 0], [0, 1]], 10, axis=0)
+    D = cdist(points, points)
+    model = wm.ARCA().fit(D)
+    assert (list(model.search_), model.n_clusters_) == (list(range(2, 11)), 3)
+    assert model.search_[3] == pytest.approx(wm.validity_indices(model, D)["xie_beni"])
+
+
+@pytest.mark.parametrize("kind", ALL)
+@pytest.mark.parametrize("measure", wm.MEASURES)
+def test_sessions_and_their_matrix_give_one_result(sessions, kind, measure):
+    part = sessions[:150]
+    model = kind(8, measure=measure).fit(part)
+    np.testing.assert_allclose(
+        clone(model).fit(wm.dissimilarity(part, measure)).memberships_, model.memberships_, atol=1e-8
+    )
+    if measure not in ("buss", "auss"):  # under these, a session is not at 0 from its own copy
+        np.testing.assert_allclose(model.memberships(model.transform(part)), model.memberships_, atol=1e-6)
+
+
+@pytest.mark.parametrize("kind", FUZZY)
+@pytest.mark.parametrize("m", [1.0001, 30])
+def test_extreme_fuzzifiers_and_duplicates_stay_finite(sessions, kind, m):
+    model = kind(5, m=m).fit(wm.Sessions.from_lists(sessions[:8].to_lists() * 20))
+    np.testing.assert_allclose(model.memberships_.sum(axis=1), 1)
+
+
+@pytest.mark.parametrize("kind", ALL)
+@pytest.mark.parametrize(
+    ("X", "message"),
+    [
+        ([[0, np.nan], [np.nan, 0]], "NaN"),
+        ([[0, 1, 1], [1, 0, 1]], "square"),
+        ([[0, 1], [0.5, 0]], "symmetric"),
+        ([[1, 0.2], [0.2, 1]], "similarity matrix"),
+        ([[0, -1], [-1, 0]], "negative"),
+        ([["/a"], ["/b"]], "Sessions.from_lists"),
+    ],
+)
+def test_a_bad_matrix_is_named(kind, X, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        kind(2).fit(X)
+
+
+@pytest.mark.parametrize("kind", FUZZY)
+def test_bad_settings_are_named(kind):
+    X = wm.Sessions.from_lists([["/a"], ["/b"]] * 5)
+    for model, message in [
+        (kind(2, m=1), "m must be greater than 1"),
+        (kind(3), r"distinct objects \(2\)"),
+        (kind(2.5), "whole"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            model.fit(X)
+
+
+def test_trouble_is_reported_on_the_model(sessions):
+    with pytest.warns(wm.ClusteringWarning, match="converge"):
+        assert not wm.FCMdd(9, max_iter=1).fit(sessions[:200]).converged_
+    with pytest.warns(wm.ClusteringWarning, match="collapsed"):
+        assert wm.ARCA(4, m=8).fit(sessions[:200]).collapsed_
+    healthy = wm.ARCA(4).fit(sessions[:200])
+    assert healthy.converged_ and not healthy.collapsed_
+
+
+@pytest.mark.parametrize("kind", [wm.RFSC, wm.LFCMdd])
+def test_no_square_matrix_is_held(sessions, kind):
+    kind(5).fit(sessions)
+    tracemalloc.start()
+    kind(5).fit(sessions)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * len(sessions) ** 2 / 3
+
+
+@given(literal.session_lists(min_size=2))
+def test_ivat_is_single_linkage_in_prims_order(lists):
+    D = both(lists)[1]
+    (plain, order), (improved, same_order) = wm.vat(D), wm.ivat(D)
+    assert order.tolist() == same_order.tolist() and sorted(order) == list(range(len(D)))
+    assert (plain == D[np.ix_(order, order)]).all() and plain[0].max() == D.max()
+    assert all(plain[k, :k].min() == plain[k:, :k].min() for k in range(1, len(D)))
+    assert (improved == squareform(cophenet(linkage(squareform(D), "single")))[np.ix_(order, order)]).all()

@@ -1,0 +1,56 @@
+"""Visual assessment of cluster tendency: orders in which clusters show as dark blocks on the diagonal."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..sessions import Sessions
+from ..similarity.kernel import compiled
+from ..similarity.relation import as_relation
+
+
+def vat(D: ArrayLike | Sessions) -> tuple[np.ndarray, np.ndarray]:
+    """The reordered matrix and the order: Prim's, from an end of the largest dissimilarity. It takes N² steps.
+
+    >>> vat([[0, 1, 0.2], [1, 0, 0.9], [0.2, 0.9, 0]])[1]
+    array([0, 2, 1])
+    """
+    matrix = as_relation(D).dense()
+    order, _ = _prim(matrix, matrix.argmax() // len(matrix))
+    return matrix[np.ix_(order, order)], order
+
+
+def ivat(D: ArrayLike | Sessions) -> tuple[np.ndarray, np.ndarray]:
+    """As `vat`, with each dissimilarity replaced by the longest step on the easiest path between the two objects."""
+    matrix = as_relation(D).dense()
+    order, steps = _prim(matrix, matrix.argmax() // len(matrix))
+    out = np.empty_like(matrix)
+    _longest_steps(steps, out)
+    return out, order
+
+
+@compiled
+def _prim(matrix: np.ndarray, start: int) -> tuple[np.ndarray, np.ndarray]:
+    """The order in which objects join the minimum spanning tree, and the length of the edge that joins each."""
+    n = len(matrix)
+    order, steps = np.full(n, start), np.zeros(n)
+    gap, outside = np.full(n, np.inf), np.ones(n, dtype=np.bool_)
+    for k in range(1, n):
+        outside[order[k - 1]], row, steps[k] = False, matrix[order[k - 1]], np.inf
+        for j in range(n):
+            gap[j] = min(gap[j], row[j]) if outside[j] else np.inf
+        order[k] = gap.argmin()
+        steps[k] = gap[order[k]]
+    return order, steps
+
+
+@compiled
+def _longest_steps(steps: np.ndarray, out: np.ndarray) -> None:
+    """In Prim's order, the easiest path between two positions has the longest of the steps between them."""
+    for i in range(len(steps)):
+        out[i, i] = 0
+        for j in range(i):
+            out[i, j] = max(out[i - 1, j], steps[i])
+        longest = 0.0
+        for j in range(i + 1, len(steps)):
+            longest = max(longest, steps[j])
+            out[i, j] = longest
