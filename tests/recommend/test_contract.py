@@ -1,0 +1,86 @@
+"""What every recommender promises."""
+
+import pickle
+
+import pytest
+from sklearn.base import clone
+
+import webmine as wm
+
+pytestmark = pytest.mark.filterwarnings("ignore::webmine.ClusteringWarning")
+RECOMMENDERS = {
+    "popularity": wm.Popularity(),
+    "EASE": wm.EASE(),
+    "small EASE": wm.EASE(max_pages=20),
+    "rules": wm.SequentialRules(),
+    "memory": wm.MemoryBased(),
+    "memory, augmented": wm.MemoryBased(measure="iass"),
+    "model": wm.ModelBased(),
+    "hybrid": wm.FuzzyHybrid(n_candidates=40),
+    "hybrid over LFCMdd": wm.FuzzyHybrid(wm.LFCMdd(2, measure="auss")),
+    "hybrid over ARCA": wm.FuzzyHybrid(wm.ARCA(2)),
+    "blend": wm.Blend(),
+    "blend for the next page": wm.Blend("last"),
+}
+
+
+@pytest.fixture(scope="module", params=RECOMMENDERS)
+def fitted(request, sessions):
+    return clone(RECOMMENDERS[request.param]).fit(sessions[:400])
+
+
+def test_lists_hold_new_known_pages_once(fitted, sessions):
+    active = sessions[400:500].to_lists()
+    lists = fitted.recommend_batch(active, n=5)
+    assert any(lists)
+    for seen, urls in zip(active, lists, strict=True):
+        assert len(set(urls)) == len(urls) <= 5 and set(urls) <= set(sessions[:400].pages) - set(seen)
+
+
+def test_a_batch_equals_one_by_one(fitted, sessions):
+    active = [[], ["/never/seen"], *sessions[400:480], ["/never/seen", *sessions[0].pages], []]
+    assert fitted.recommend_batch(active) == [fitted.recommend(session) for session in active]
+    assert fitted.recommend_batch([]) == []
+
+
+def test_any_length_may_be_asked_for(fitted, sessions):
+    assert fitted.recommend(sessions[0].pages, n=0) == []
+    assert len(fitted.recommend(sessions[0].pages, n=10**9)) < len(sessions[:400].pages)
+    assert fitted.recommend(sessions[:400].pages) == []
+
+
+def test_refitting_and_pickling_change_nothing(fitted, sessions):
+    expected = fitted.recommend_batch(sessions[400:450])
+    assert clone(fitted).fit(sessions[500:600]).fit(sessions[:400]).recommend_batch(sessions[400:450]) == expected
+    assert pickle.loads(pickle.dumps(fitted)).recommend_batch(sessions[400:450]) == expected
+
+
+def test_nothing_leaks_from_test_to_training(fitted, sessions):
+    """A slice of a longer log must give what the same sessions give alone, and evaluating must teach nothing."""
+    if "a" in str(getattr(getattr(fitted, "clusterer", fitted), "measure", "")):
+        alone = clone(fitted).fit(sessions[:450][:400])  # bare lists would lose the times
+    else:
+        alone = clone(fitted).fit(sessions[:400].to_lists())
+    wm.evaluate(fitted, sessions[400:])
+    assert fitted.recommend_batch(sessions[400:450]) == alone.recommend_batch(sessions[400:450])
+    assert wm.evaluate(fitted, [[*sessions[0].pages[:3], "/only/in/test"]] * 5, protocol="last")["recall"].max() == 0
+
+
+@pytest.mark.parametrize("name", RECOMMENDERS)
+def test_ties_go_to_the_url_that_sorts_first(name):
+    train = [["/s/start", "/s/z"], ["/s/start", "/s/y"], ["/t/1", "/t/2"], []]
+    assert [url for url in clone(RECOMMENDERS[name]).fit(train).recommend(["/s/start"]) if "/s/" in url] == [
+        "/s/y",
+        "/s/z",
+    ]
+
+
+@pytest.mark.parametrize("name", RECOMMENDERS)
+def test_misuse_is_named(name):
+    recommender = clone(RECOMMENDERS[name])
+    with pytest.raises(ValueError, match="not fitted"):
+        recommender.recommend(["/a"])
+    with pytest.raises(ValueError, match="no training sessions"):
+        recommender.fit([])
+    with pytest.raises(TypeError, match="list of URLs"):
+        recommender.fit([["/a"], ["/b"]]).recommend("/a")

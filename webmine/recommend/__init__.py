@@ -1,0 +1,1 @@
+"""Recommenders, and measuring how well they predict hidden pages."""
