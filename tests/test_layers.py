@@ -1,0 +1,46 @@
+"""Imports go one way."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import webmine as wm
+
+PACKAGE = Path(wm.__file__).parent
+LAYERS = (
+    "parallel estimator logs sessions datasets similarity cluster validity profiles recommend stats compendium __main__"
+)
+ONLY_IN = dict.fromkeys(["matplotlib", "seaborn", "IPython", "papermill", "jupytext", "nbformat"], "compendium")
+
+
+@pytest.mark.parametrize(
+    "path", sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}), ids=lambda path: path.name
+)
+def test_a_module_imports_only_from_earlier_layers(path):
+    parts, order = path.relative_to(PACKAGE).with_suffix("").parts, LAYERS.split()
+    assert parts[0] in order
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.level == len(parts):
+            assert order.index(node.module.split(".")[0]) <= order.index(parts[0])
+        elif isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
+            library = (getattr(node, "module", None) or node.names[0].name).split(".")[0]
+            assert library != "webmine" and (ONLY_IN | {"polars": "logs"}).get(library, parts[0]) == parts[0]
+
+
+@pytest.mark.parametrize(
+    ("code", "heavy"),
+    [
+        ("import webmine.compendium.cli", {"numpy", "pandas", "numba", "polars"}),
+        ("import webmine as wm; wm.RFSC, wm.FuzzyHybrid", {"pandas", "sklearn", "polars", "joblib"}),
+    ],
+)
+def test_starting_imports_nothing_heavy(code, heavy):
+    loaded = subprocess.check_output([sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"], text=True)
+    assert not heavy & set(loaded.split())
+
+
+def test_every_public_name_exists():
+    assert all(getattr(wm, name) is not None for name in wm.__all__)

@@ -1,0 +1,160 @@
+"""What the chapters' experiments share: the data, designs that fit the log, grids and stopwatches."""
+
+import os
+import pickle
+import tempfile
+import time
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import joblib
+import numpy as np
+import pandas as pd
+
+from ..cluster.base import ClusteringWarning
+from ..datasets.loading import load_sessions
+from ..datasets.simulation import planted_groups, simulate
+from ..logs.views import PageViews
+from ..sessions import Sessions
+from ..similarity.relation import as_relation
+from ..stats import holm, wilcoxon
+from . import claims, plots, show
+from .data import HANDOVER, SCHEDULER, Data, enough_sessions
+
+T = TypeVar("T")
+
+_SMALLEST_SAMPLE = 10
+_LEAST_SCALE = 0.25  # a design that is shrunk further gives no verdicts
+
+
+@cache
+def page_views(data: str) -> tuple[PageViews, str]:
+    """The cleaned log and its label. A build has read it already, and passes the label as `data`."""
+    if folder := os.environ.get(HANDOVER):
+        return pickle.loads(Path(folder, "views.pickle").read_bytes()), data
+    source = Data([data])
+    return source.views, source.label
+
+
+def open_data(data: str, timeout: str, min_pages: int) -> Sessions:
+    """Load a chapter's sessions, say on the page which they are, and set up plots and workers."""
+    plots.use_style()
+    warnings.simplefilter("ignore", ClusteringWarning)  # chapters report these from the models
+    if address := os.environ.get(SCHEDULER):
+        from distributed import Client
+
+        Client(address, timeout=20)
+        joblib.parallel_config(backend="dask", n_jobs=-1)
+    views, label = page_views(data)
+    sessions = enough_sessions(views, timeout, min_pages)
+    show.banner(label, f"{len(sessions):,} sessions over {len(sessions.pages):,} pages.")
+    return sessions
+
+
+def planted_sessions(seed: int, visits: int = 12_000) -> tuple[Sessions, np.ndarray]:
+    """A small simulated term with each session's true group, for questions that no real log can settle."""
+    with tempfile.TemporaryDirectory() as folder:
+        simulate(path := Path(folder, "access.log"), visits=visits, seed=seed)
+        sessions = load_sessions(path)
+    return sessions, planted_groups(sessions, visits=visits, seed=seed)
+
+
+def planted_sample(
+    planted: tuple[Sessions, np.ndarray], groups: int, size: int, seed: Sequence[int]
+) -> tuple[Sessions, np.ndarray]:
+    """`size` sessions from each of `groups` planted groups, drawn among the groups that are large enough."""
+    (sessions, truth), rng = planted, np.random.default_rng(seed)
+    names, counts = np.unique(truth, return_counts=True)
+    drawn = [
+        rng.choice(np.flatnonzero(truth == name), size, replace=False)
+        for name in rng.choice(names[counts >= size], groups, replace=False)
+    ]
+    chosen = np.sort(np.concatenate(drawn))
+    return sessions[chosen], truth[chosen]
+
+
+class Design:
+    """Training sizes that fit the log. If it is too short, sizes, cluster counts and cardinalities shrink together."""
+
+    def __init__(self, sessions: Sessions, sizes: Sequence[int], seed: int, *, quiet: bool = False) -> None:
+        if min(sizes) < _SMALLEST_SAMPLE:
+            raise ValueError(f"A sample needs at least {_SMALLEST_SAMPLE} sessions; got {min(sizes)}.")
+        self.sessions, self.seed, self.planned, largest = sessions, seed, list(sizes), max(sizes)
+        # A sample needs a quarter as many again to test on, and some room for its random start.
+        self.scale = 1.0 if largest + largest // 4 <= len(sessions) else 0.72 * len(sessions) / largest
+        ends = [max(_SMALLEST_SAMPLE, min(sizes) * self.scale), largest * self.scale]
+        self.sizes: list[int] = np.interp(sizes, [min(sizes), largest], ends).round().astype(int).tolist()
+        if self.scale < 1 and not quiet:
+            show.say(
+                f"This log has {len(sessions):,} sessions, too few for samples of {largest:,}. Sample sizes shrink to "
+                f"{self.scale:.1%} (at most {max(self.sizes):,}), and cluster counts and minimum cardinalities "
+                f"each to {self.scale**0.5:.0%}, so that their product keeps pace.",
+                "That is too far from the source's experiment for a verdict, so claims stay inconclusive."
+                * self.too_small,
+            )
+
+    @property
+    def too_small(self) -> bool:
+        return self.scale < _LEAST_SCALE
+
+    def samples(self, repeat: int = 0) -> list[tuple[Sessions, Sessions]]:
+        """A training and a test set for each size. Each `repeat` has other random starts."""
+        return [self.sessions.sample(size, random_state=[self.seed, repeat, i]) for i, size in enumerate(self.sizes)]
+
+    def clusters(self, planned: float, train: Sessions) -> int:
+        """The planned number of clusters, shrunk, and no more than half the sample or its distinct sessions."""
+        return min(max(2, round(planned * self.scale**0.5)), len(train) // 2, as_relation(train).count_distinct())
+
+    def cardinality(self, planned: float) -> int:
+        return max(1, round(planned * self.scale**0.5))
+
+    def judge(self, finding: claims.Finding) -> claims.Finding:
+        """Add what the size of the log means for a finding."""
+        if self.scale < 1:
+            finding = claims.despite(finding, f"the log is short, so the design shrank to {self.scale:.1%}")
+        if sum(self.sizes) * 1.25 > len(self.sessions):
+            finding = claims.despite(finding, "samples overlap, which flatters p-values")
+        return finding._replace(verdict=claims.OPEN) if self.too_small else finding
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker gets its sample as an argument, and needs only the scale."""
+        return vars(self) | {"sessions": None}
+
+
+def grid(experiment: Callable[..., Iterable[dict[str, Any]]], cases: Iterable[Sequence[Any]]) -> pd.DataFrame:
+    """Run `experiment(*case)` for each case, on the cluster if there is one, and collect the rows that it yields."""
+    parts = joblib.Parallel()(joblib.delayed(_rows)(experiment, case) for case in cases)
+    return pd.DataFrame([row for rows in parts for row in rows])
+
+
+def _rows(experiment: Callable[..., Iterable[dict[str, Any]]], case: Sequence[Any]) -> list[dict[str, Any]]:
+    with (
+        joblib.parallel_config(backend="threading", n_jobs=-1),
+        warnings.catch_warnings(action="ignore", category=ClusteringWarning),
+    ):
+        return list(experiment(*case))
+
+
+def timed(function: Callable[..., T], *args: Any, repeats: int = 3) -> tuple[T, float]:
+    """The result of a first, warming call, and the median seconds of `repeats` further ones on this machine."""
+    with joblib.parallel_config(backend="threading", n_jobs=-1):
+        result, seconds = function(*args), []
+        for _ in range(repeats):
+            start = time.perf_counter()
+            function(*args)
+            seconds.append(time.perf_counter() - start)
+    return result, float(np.median(seconds))
+
+
+def hypothesis_table(hypotheses: Iterable[tuple[str, pd.Series, pd.Series, Any]]) -> pd.DataFrame:
+    """Wilcoxon's test for each (statement, a, b, alternative), with Holm's correction over the whole table."""
+    rows = []
+    for statement, a, b, alternative in hypotheses:
+        known = np.isfinite(a.to_numpy(float) + b.to_numpy(float))
+        test = wilcoxon(a[known], b[known], alternative=alternative) if known.any() else wilcoxon([0], [0])
+        rows.append((statement, test.n, test.statistic, test.critical_value, test.effect_size, test.pvalue))
+    table = pd.DataFrame(rows, columns=["alternative hypothesis", "n", "T", "critical T", "effect", "p"])
+    return table.assign(**{"Holm's p": holm(table["p"])})

@@ -1,0 +1,92 @@
+"""Text and tables as HTML for the screen and as Markdown for print. Whatever goes in stays text."""
+
+import base64
+import html
+import math
+import re
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_LONGEST = 160  # characters of a URL that are shown; the CSV has all
+
+
+def number(value: Any) -> str:
+    """A value as a reader wants it: three digits, separators in thousands, a dash for nothing.
+
+    >>> [number(value) for value in (12345, 0.12345, 1.0, 1234.5, 2e-7, float("nan"), True)]
+    ['12,345', '0.123', '1', '1,234', '2.0e-07', '–', 'yes']
+    """
+    if value is None or value is pd.NA or isinstance(value, Real) and math.isnan(value):
+        return "–"
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if isinstance(value, Integral):
+        return f"{value:,}"
+    if not isinstance(value, Real):
+        return str(value)
+    size = abs(float(value))
+    return (
+        f"{value:,.0f}" if 100 <= size < 1e7 else f"{value:.3g}" if size == 0 or 1e-4 <= size < 100 else f"{value:.1e}"
+    )
+
+
+def to_html(text: str) -> str:
+    if text.startswith("/"):
+        shown = text if len(text) <= _LONGEST else text[:_LONGEST] + "…"
+        return f"<code>{html.escape(shown).replace('/', '<wbr>/').removeprefix('<wbr>')}</code>"
+    return html.escape(text)
+
+
+def to_markdown(text: str) -> str:
+    """Character references mean nothing but themselves to Markdown and MyST."""
+    text = text.replace("/", "\u200b/")[: 2 * _LONGEST] if text.startswith("/") else text
+    return re.sub(r"[!-/:-@\[-`{-~]", lambda match: f"&#{ord(match[0])};", " ".join(text.split()))
+
+
+def data_link(name: str, content: bytes, text: str, kind: str = "text/csv") -> str:
+    """A download that lives in the page, and so works offline and in Jupyter."""
+    return (
+        f'<a download="{name}" href="data:{kind};base64,{base64.b64encode(content).decode()}">{html.escape(text)}</a>'
+    )
+
+
+def flatten(frame: pd.DataFrame) -> pd.DataFrame:
+    """Named index levels become columns, and the columns get plain names."""
+    frame = frame.reset_index(drop=not any(frame.index.names))
+    return frame.set_axis([" ".join(map(str, c)).strip() if isinstance(c, tuple) else str(c) for c in frame], axis=1)
+
+
+def _cells(frame: pd.DataFrame) -> list[list[str]]:
+    return [[number(value) for value in row] for row in frame.itertuples(index=False)]
+
+
+def table_html(frame: pd.DataFrame) -> str:
+    styles = [' class="wm-number"' if kind.kind in "iuf" else "" for kind in frame.dtypes]
+    head = "".join(f'<th scope="col"{style}>{to_html(name)}</th>' for style, name in zip(styles, frame, strict=True))
+    rows = (
+        "".join(f"<td{style}>{_cell_html(text)}</td>" for style, text in zip(styles, row, strict=True))
+        for row in _cells(frame)
+    )
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    return (
+        f'<div class="wm-scroll" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+    )
+
+
+def _cell_html(text: str) -> str:
+    """A cell may list several URLs, one to a line."""
+    if text in ("holds", "does not hold", "inconclusive"):
+        return badge(text)
+    return "<br>".join(map(to_html, text.split("\n")))
+
+
+def badge(verdict: str) -> str:
+    return f'<span class="wm-badge wm-{verdict.replace(" ", "-")}">{verdict}</span>'
+
+
+def table_markdown(frame: pd.DataFrame) -> str:
+    rows = ["|".join(map(to_markdown, row)) for row in [list(frame.columns), *_cells(frame)]]
+    return "\n".join(f"| {row} |" for row in [rows[0], "|".join(["---"] * frame.shape[1]), *rows[1:]])
