@@ -1,4 +1,4 @@
-"""Spreading work over threads or, inside `joblib.parallel_config`, over that backend's workers."""
+"""Spreading work over all cores or, inside `joblib.parallel_config`, over `n_jobs` threads or a cluster."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _WORTH_SPREADING = 2_000_000
+_LOCAL_BACKENDS = ("LokyBackend", "ThreadingBackend", "MultiprocessingBackend", "SequentialBackend")
 
 
 def spread(task: Callable[..., T], *args: Any, work: float, shared: bool = False) -> list[T]:
@@ -18,11 +19,12 @@ def spread(task: Callable[..., T], *args: Any, work: float, shared: bool = False
         return [task(*args, 0, 1)]
     import joblib
 
-    backend, n_jobs = joblib.parallel.get_active_backend(prefer="threads", require="sharedmem" if shared else None)
-    parts = backend.effective_n_jobs(n_jobs or -1)
-    if getattr(backend, "supports_sharedmem", False):
-        # joblib polls for results every 10 ms, which is as long as many of these tasks take.
+    backend, n_jobs = joblib.parallel.get_active_backend()
+    local = type(backend).__name__ in _LOCAL_BACKENDS
+    if local or shared:
+        # The kernels release the GIL, so threads do; and joblib polls every 10 ms, as long as many tasks take.
+        parts = joblib.parallel.ThreadingBackend().effective_n_jobs(n_jobs if local and n_jobs else -1)
         with ThreadPoolExecutor(parts) as pool:
             return list(pool.map(lambda part: task(*args, part, parts), range(parts)))
-    parts *= 4  # a worker that dies then loses little
+    parts = 4 * backend.effective_n_jobs(n_jobs or -1)  # a worker that dies then loses little
     return joblib.Parallel(n_jobs=n_jobs or -1)(joblib.delayed(task)(*args, part, parts) for part in range(parts))

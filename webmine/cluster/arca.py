@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..estimator import require_count
 from ..sessions import Sessions
+from ..similarity.kernel import compiled
 from ..similarity.relation import Relation
 from ..similarity.urls import refuse_dense
 from .base import Clusterer, require_distinct, require_fuzzifier, shares
@@ -16,8 +17,8 @@ MAX_OBJECTS = 15_000  # three matrices of this size take 5.4 GB
 
 
 class _Run(NamedTuple):
-    mixture: np.ndarray  # objects x clusters: each prototype as a weighted mean of the rows
-    squared: np.ndarray  # objects x clusters: eq. 9, squared
+    mixture: np.ndarray  # clusters x objects: each prototype as a weighted mean of the rows
+    squared: np.ndarray  # clusters x objects: eq. 9, squared
     xie_beni: float
     n_iter: int
     converged: bool
@@ -41,7 +42,7 @@ class ARCA(Clusterer):
     random_state: int | None = 0
 
     def memberships(self, distances: np.ndarray) -> np.ndarray:
-        return shares(distances, 2 / (self.m - 1))
+        return shares(distances.T**2, self.m)[0].T
 
     def transform(self, sessions: Sessions) -> np.ndarray:
         from scipy.spatial.distance import cdist
@@ -59,27 +60,23 @@ class ARCA(Clusterer):
             most = max(2, min(relation.n // 3, relation.count_distinct()))
             self.search_ = {c: self._run(gram, c).xie_beni for c in range(2, most + 1)}
         run = self._run(gram, self.n_clusters or min(self.search_, key=self.search_.__getitem__))
-        self.prototypes_, self._distances = run.mixture.T @ matrix, np.sqrt(run.squared)
+        self.prototypes_, self._distances = run.mixture @ matrix, np.sqrt(run.squared).T
         self.n_iter_, self.converged_ = run.n_iter, run.converged
         return self._distances.argmin(axis=1)
 
     def _run(self, gram: np.ndarray, c: int) -> _Run:
-        u, lengths = self._start(len(gram), c), gram.diagonal()[:, None]
-        noise, mixture, n_iter, change = 1e-13 * lengths.max(), np.full(u.shape, 1 / len(u)), 0, np.inf
+        u, lengths = np.ascontiguousarray(self._start(len(gram), c).T), gram.diagonal().copy()
+        weights, mixture = u**self.m, np.full(u.shape, 1 / len(gram))
+        noise, n_iter, change = 1e-13 * lengths.max(), 0, np.inf
         while change >= self.tol and n_iter < self.max_iter:
-            weights = u**self.m
-            totals = weights.sum(axis=0)
-            np.divide(weights, totals, out=mixture, where=totals > 0)  # eq. 7; an empty cluster stays where it is
-            products = gram @ mixture
-            squared = lengths - 2 * products + np.einsum("ji,ji->i", mixture, products)  # eq. 9
-            squared[squared < noise] = 0
-            previous, u = u, shares(squared, 1 / (self.m - 1))  # eq. 8
-            n_iter, change = n_iter + 1, np.abs(u - previous).max()
+            products, squared = _move_prototypes(gram, lengths, weights, mixture, noise)
+            previous, (u, weights) = u, shares(squared, self.m)  # eq. 8
+            n_iter, change = n_iter + 1, np.abs(np.subtract(previous, u, out=previous), out=previous).max()
 
-        inner = mixture.T @ products
+        inner = mixture @ products.T
         between = inner.diagonal()[:, None] - 2 * inner + inner.diagonal()
         separation = between[np.triu_indices(c, 1)].min(initial=np.inf)
-        xie_beni = np.sum(u**2 * squared) / len(u) / separation if separation > noise else np.inf
+        xie_beni = np.sum(u**2 * squared) / len(gram) / separation if separation > noise else np.inf
         return _Run(mixture, squared, float(xie_beni), n_iter, bool(change < self.tol))
 
     def _start(self, n: int, c: int) -> np.ndarray:
@@ -109,3 +106,26 @@ class ARCA(Clusterer):
         require_count("max_iter", self.max_iter)
         if not 0 <= self.tol < np.inf:
             raise ValueError(f"tol must be at least 0; got {self.tol!r}.")
+
+
+def _move_prototypes(
+    gram: np.ndarray, lengths: np.ndarray, weights: np.ndarray, mixture: np.ndarray, noise: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Update `mixture` by eq. 7. Returns the prototypes' inner products with the rows, and eq. 9 squared."""
+    totals = weights.sum(axis=1)
+    totals[totals < 1e-300] = np.inf
+    kept = mixture[np.isinf(totals)]  # an empty cluster stays where it is
+    np.multiply(weights, 1 / totals[:, None], out=mixture)
+    mixture[np.isinf(totals)] = kept
+    products = mixture @ gram
+    return products, _squared_distances(lengths, products, np.einsum("ij,ij->i", mixture, products), noise)
+
+
+@compiled
+def _squared_distances(lengths: np.ndarray, products: np.ndarray, own: np.ndarray, noise: float) -> np.ndarray:
+    squared = np.empty_like(products)
+    for i in range(len(own)):
+        for j in range(len(lengths)):
+            value = lengths[j] - 2 * products[i, j] + own[i]
+            squared[i, j] = value if value >= noise else 0.0
+    return squared

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from ..estimator import Estimator, require_count
 from ..sessions import Sessions
 from ..similarity.index import SessionIndex
+from ..similarity.kernel import compiled
 from ..similarity.measures import Measure
 from ..similarity.relation import Relation, SessionRelation, as_relation
 
@@ -124,17 +125,46 @@ def first_least(values: np.ndarray, scale: float) -> int:
     return int(np.argmax(values <= values.min() + TIE * scale))
 
 
-def shares(distances: np.ndarray, exponent: float) -> np.ndarray:
-    """Memberships in proportion to (1 / distance) ** exponent (thesis eq. 8 and 10).
+def shares(distances: np.ndarray, m: float) -> tuple[np.ndarray, np.ndarray]:
+    """Memberships u in proportion to (1 / distance) ** (1 / (m - 1)), and u ** m (thesis eq. 8 and 10).
 
-    Dividing by each row's minimum first keeps the powers finite. An object at distance 0 from some prototypes is
-    shared among those alone.
+    All three are clusters x objects. Dividing by each object's least distance first keeps the powers finite. An object
+    at distance 0 from some prototypes is shared among those alone.
     """
-    least = distances.min(axis=1, keepdims=True)
-    ratio = np.divide(least, distances, out=np.ones_like(distances), where=distances > 0)
-    np.power(ratio, exponent, out=ratio)
-    ratio /= ratio.sum(axis=1, keepdims=True)
-    return ratio
+    exponent = 1 / (m - 1)
+    ratios, powers = _ratios(np.ascontiguousarray(distances)), np.empty(distances.shape)
+    if abs(exponent - round(exponent)) < 1e-12 and 0.5 < exponent < 16:  # as for m = 1.1, 1.2, 1.5 and 2
+        _whole_powers(ratios.reshape(-1), round(exponent), powers.reshape(-1))
+    else:
+        np.power(ratios, exponent, out=powers)
+    totals = powers.sum(axis=0)
+    powers *= 1 / totals
+    ratios *= powers
+    ratios *= totals ** (1 - m)  # u ** m without a second power, since exponent x m = exponent + 1
+    return powers, ratios
+
+
+@compiled
+def _ratios(distances: np.ndarray) -> np.ndarray:
+    least, ratios = distances[0].copy(), np.empty_like(distances)
+    for row in distances:
+        for j in range(len(least)):
+            least[j] = min(least[j], row[j])
+    for i, row in enumerate(distances):
+        for j in range(len(least)):
+            ratios[i, j] = least[j] / row[j] if row[j] > 0 else 1.0
+    return ratios
+
+
+@compiled
+def _whole_powers(values: np.ndarray, exponent: int, out: np.ndarray) -> None:
+    """By repeated squaring, which is many times faster than a general power."""
+    for j in range(len(values)):
+        value, power = values[j], 1.0
+        for bit in (1, 2, 4, 8):
+            power *= value if exponent & bit else 1.0
+            value *= value
+        out[j] = power
 
 
 def require_fuzzifier(m: float) -> None:

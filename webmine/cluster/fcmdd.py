@@ -30,7 +30,7 @@ class FCMdd(MedoidClusterer):
     random_state: int | None = 0
 
     def memberships(self, distances: np.ndarray) -> np.ndarray:
-        return shares(distances, 1 / (self.m - 1))
+        return shares(distances.T, self.m)[0].T
 
     def _find_prototypes(self, relation: Relation) -> np.ndarray:
         medoids, rows = self._start(relation)
@@ -38,7 +38,7 @@ class FCMdd(MedoidClusterer):
         while not self.converged_ and self.n_iter_ < self.max_iter:
             self.n_iter_ += 1
             self.converged_ = True
-            weights = self.memberships(rows.T).T ** self.m
+            weights = shares(rows, self.m)[1]
             candidates, costs = self._costs(relation, rows, weights)
             for i, scale in enumerate(weights.sum(axis=1) * rows.max()):
                 at_zero = rows[:, candidates[i]] == 0
@@ -47,7 +47,7 @@ class FCMdd(MedoidClusterer):
                 if best != medoids[i]:
                     medoids[i], rows[i], self.converged_ = best, relation.rows([best])[0], False
         self.medoid_indices_ = medoids
-        self.objective_ = float(np.sum(self.memberships(rows.T) ** self.m * rows.T))
+        self.objective_ = float(np.sum(shares(rows, self.m)[1] * rows))
         return rows.argmin(axis=0)
 
     def _start(self, relation: Relation) -> tuple[np.ndarray, np.ndarray]:
@@ -90,9 +90,9 @@ class LFCMdd(FCMdd):
     def _costs(self, relation: Relation, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         p = math.ceil(0.75 * relation.n / len(rows)) if self.p is None else self.p
         require_count("p", p)
-        candidates = np.array([_least(-vector, p) for vector in weights])
+        candidates = _least(-weights, p)
         cluster = np.repeat(np.arange(len(rows)), candidates.shape[1])
-        costs = relation.paired_sums(candidates.ravel(), np.ascontiguousarray(weights), cluster)
+        costs = relation.paired_sums(candidates.ravel(), weights, cluster)
         return candidates, costs.reshape(candidates.shape)
 
 
@@ -107,17 +107,18 @@ class RFCMdd(FCMdd):
         s = math.ceil(relation.n / 2) if self.s is None else self.s
         require_count("s", s)
         # An object's part of the objective equals (sum of r ** (1 / (1 - m))) ** (1 - m), and cannot overflow.
-        kept = _least((weights * rows).sum(axis=0), s)
+        kept = _least((weights * rows).sum(axis=0, keepdims=True), s)[0]
         trimmed = np.zeros_like(weights)
         trimmed[:, kept] = weights[:, kept]
         return np.broadcast_to(kept, (len(rows), len(kept))), relation.sums(trimmed)[:, kept]
 
 
 def _least(values: np.ndarray, count: int) -> np.ndarray:
-    """The indices of the `count` least values, in rising order of index. Ties go to the lowest index."""
+    """For each row, the indices of its `count` least values, in rising order of index. Ties go to the lowest index."""
     values = values.astype(np.float32)  # values that differ by rounding errors alone are ties
-    count = min(count, len(values))
-    bound = np.partition(values, count - 1)[count - 1]
-    chosen = values < bound
-    chosen[np.flatnonzero(values == bound)[: count - np.count_nonzero(chosen)]] = True
-    return np.flatnonzero(chosen)
+    count = min(count, values.shape[1])
+    bounds = np.partition(values, count - 1)[:, count - 1 : count]
+    chosen = values < bounds
+    for row, ties in zip(chosen, values == bounds, strict=True):
+        row[np.flatnonzero(ties)[: count - np.count_nonzero(row)]] = True
+    return np.flatnonzero(chosen).reshape(-1, count) % values.shape[1]

@@ -5,7 +5,8 @@ import polars as pl
 from .fields import TEXTS
 
 _QUOTED = r'"((?:[^"\\]|\\.)*)"'
-LINE = r'^(.*?) \[(\d\d/[A-Za-z]{3}/\d{4}:[0-2]\d:[0-5]\d:[0-6]\d(?: [-+]\d{4})?)\] "(.*?)" +(\d{3}) +(\d+|-)( .*)?$'
+_STAMP = r"^\d\d/[A-Za-z]{3}/\d{4}:[0-2]\d:[0-5]\d:[0-6]\d(?: [-+]\d{4})?$"
+_RESPONSE = r'" [0-9]{3} (?:[0-9]+|-)(?: |$)'
 # [virtual host] host[, proxies] ident user, where the user may hold spaces.
 _WHO = r"^\x{FEFF}?(?:\S*[^\s,] )*?([^\s,]+)(?:, ?[^\s,]+)* - (.+)$"
 _WHO_WITH_IDENT = r"(\S+) \S+ (\S+)$"
@@ -15,15 +16,19 @@ _FORWARDED = rf'^(?:.*? )??(?:\w+=)?"({_ADDRESS})(?:,[^"]*)?"|^ ({_ADDRESS})(?:,
 
 def parse_common(lines: pl.DataFrame) -> pl.DataFrame:
     """Typed requests from numbered lines. Those in another format are left out."""
-    names = ["who", "stamp", "request", "status", "size", "tail"]
-    frame = lines.lazy().select("line", pl.col("text").str.extract_groups(LINE).struct.rename_fields(names))
-    parts = frame.unnest("text").drop_nulls("stamp").collect(engine="streaming")
+    # Splitting at fixed marks is three times as fast as one expression with groups.
+    text = pl.col("text")
+    frame = lines.lazy().with_columns(response=text.str.extract_all(_RESPONSE).list.first())
+    for name, mark in [("who", " ["), ("stamp", '] "'), ("request", pl.col("response"))]:
+        frame = frame.with_columns(text.str.splitn(mark, 2).struct.rename_fields([name, "text"])).unnest("text")
+    frame = frame.rename({"text": "tail"}).filter(pl.col("tail").is_not_null(), pl.col("stamp").str.contains(_STAMP))
+    parts = frame.collect(engine="streaming")
 
     who, request, tail = pl.col("who"), pl.col("request"), pl.col("tail")
     person = pl.when(who.str.contains(_WHO)).then(who.str.extract_groups(_WHO))
     person = person.otherwise(who.str.extract_groups(_WHO_WITH_IDENT)).struct  # type: ignore[assignment]
     asked = request.str.extract_groups(r"^(?:(\S+) +)?(.*?)(?: +HTTP/\S*)? *$").struct
-    more = tail.str.extract_groups(rf"^ {_QUOTED} {_QUOTED}(.*)").struct
+    more = tail.str.extract_groups(rf"^{_QUOTED} {_QUOTED}(.*)").struct
     forwarded = more[2].str.extract_groups(_FORWARDED).struct
     columns = [
         _per_value(parts["who"], host=person[0], user=person[1]),  # type: ignore[index]
@@ -31,8 +36,8 @@ def parse_common(lines: pl.DataFrame) -> pl.DataFrame:
         _per_value(parts["tail"], referrer=more[0], agent=more[1], forwarded=pl.coalesce(forwarded[0], forwarded[1])),
         parts.select(
             "line",
-            pl.col("status").cast(pl.Int16),
-            pl.col("size").cast(pl.Int64, strict=False),
+            status=pl.col("response").str.slice(2, 3).cast(pl.Int16),
+            size=pl.col("response").str.slice(6).str.strip_chars_end().cast(pl.Int64, strict=False),
             time=_milliseconds(pl.col("stamp")),
         ),
     ]

@@ -61,7 +61,8 @@ class Recommender(Estimator, ABC):
         for start in range(0, len(active), self._BLOCK):
             block = active if len(active) <= self._BLOCK else active[start : start + self._BLOCK]
             best = self.best_pages(block, self.score(block, n), n)
-            lists += [[urls[page] for page in row if page >= 0] for row in best.tolist()]
+            found, ends = [urls[page] for page in best[best >= 0].tolist()], (best >= 0).sum(axis=1).cumsum().tolist()
+            lists += [found[a:b] for a, b in zip([0, *ends], ends, strict=False)]
         return lists
 
     def best_pages(self, active: Sessions, scores: Any, n: int) -> np.ndarray:

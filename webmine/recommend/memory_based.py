@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix
 from ..estimator import require_count
 from ..parallel import spread
 from ..sessions import Sessions
-from ..similarity.index import SessionIndex, locality_order
+from ..similarity.index import WIDTH, SessionIndex, locality_order
 from ..similarity.kernel import Queries, compiled
 from ..similarity.measures import Measure
 from . import ranking
@@ -42,8 +42,10 @@ class MemoryBased(Recommender):
     def _search(
         self, keys: np.ndarray, ids: np.ndarray, queries: Queries, order: np.ndarray, part: int, parts: int
     ) -> None:
+        everyone = np.arange(len(self.sessions_))
+        low, high = np.zeros(WIDTH, dtype=np.int64), np.full(WIDTH, len(everyone))
         for columns, rows, values in self._index.tiles(queries, order, part, parts):
-            _offer_tile(keys, ids, order[columns], rows, values)
+            offer_tile(keys, ids, order[columns], rows, values, everyone, low, high)
 
 
 def votes(distances: np.ndarray, neighbours: np.ndarray, sessions: Sessions) -> csr_matrix:
@@ -55,13 +57,31 @@ def votes(distances: np.ndarray, neighbours: np.ndarray, sessions: Sessions) -> 
 
 
 @compiled
-def _offer_tile(keys: np.ndarray, ids: np.ndarray, queries: np.ndarray, rows: np.ndarray, values: np.ndarray) -> None:
-    worst = keys[:, 0][queries]
+def offer_tile(
+    keys: np.ndarray,
+    ids: np.ndarray,
+    queries: np.ndarray,
+    rows: np.ndarray,
+    values: np.ndarray,
+    original: np.ndarray,
+    low: np.ndarray,
+    high: np.ndarray,
+) -> None:
+    """Offer each query the tile's rows from its `low` to its `high`, under their `original` session numbers."""
+    worst, better = np.empty(len(queries)), np.empty(len(queries) + 1, dtype=np.uint64)
+    for column, query in enumerate(queries):
+        worst[column] = min(keys[query, 0], 1 - 1e-13)  # a session at 1 is no neighbour
     for r, row in enumerate(rows):
-        better = 0
+        found = 0
         for column in range(len(queries)):
-            better += values[r, column] < worst[column]  # rows rise, so a tie never displaces
-        for column in range(len(queries) if better else 0):
-            if values[r, column] < worst[column]:
-                ranking.offer(keys, ids, queries[column], values[r, column], row)
-                worst[column] = keys[queries[column], 0]
+            found += (values[r, column] <= worst[column]) & (low[column] <= row) & (row < high[column])
+        if found:
+            found = 0
+            for column in range(len(queries)):
+                better[np.uint64(found)] = column
+                found += values[r, column] <= worst[column]
+            for k in range(found):
+                column = better[k]
+                if low[column] <= row < high[column]:
+                    ranking.offer(keys, ids, queries[column], values[r, column], original[row])
+                    worst[column] = min(worst[column], keys[queries[column], 0])

@@ -15,6 +15,7 @@ from .memory_based import MemoryBased
 from .model_based import ModelBased
 
 SIGNALS = ("ease", "neighbours", "order", "urls", "profiles")
+_CLUSTERED = 5_000  # profiles come from this many latest sessions, since clustering takes quadratic time
 _LONGEST = 50  # of an active session, the order and URL features read this many last pages
 
 
@@ -31,14 +32,15 @@ class Signals:
 
     def __init__(self, sessions: Sessions, measure: str | Measure) -> None:
         self.sessions, n = sessions, len(sessions.pages)
-        clusterer = RFSC(max(2, min(len(sessions) // 25, 200)), measure=measure)
+        latest = sessions[-_CLUSTERED:]
+        clusterer = RFSC(max(2, len(latest) // 25), measure=measure)
         self.popular, self.rules = Popularity().fit(sessions), SequentialRules().fit(sessions)
         self.models: list[tuple[str, Recommender, int]] = [  # signal, model, candidates that it proposes
             ("ease", EASE(max_pages=1_500).fit(sessions), 15),
             ("neighbours", MemoryBased(measure=measure).fit(sessions), 12),
             ("neighbours", MemoryBased(n_neighbors=20, measure="bss").fit(sessions), 8),
             ("order", self.rules, 12),
-            ("profiles", ModelBased(clusterer).fit(sessions), 3),
+            ("profiles", ModelBased(clusterer).fit(latest), 3),
         ]
         self._later = self.rules.rules_.multiply(1 / np.append(sessions.popularity + 3, 1)[:, None]).tocsr()[:n]
         self._earlier = self.rules.rules_[:n].T.multiply(1 / (sessions.popularity + 3)[:, None]).tocsr()
@@ -53,7 +55,7 @@ class Signals:
 
     def candidates(self, active: Sessions, n: int) -> Candidates:
         seen, n_pages = self.popular.seen(active), len(self.sessions.pages)
-        scored = [(signal, model.score(active, n), count) for signal, model, count in self.models]
+        scored = [(signal, self._score(model, active, n), count) for signal, model, count in self.models]
         scored += [("order", seen @ self._later, 12), ("order", seen @ self._earlier, 8)]
         tops = [self.popular.best_pages(active, scores, count) for _, scores, count in scored]
         best = np.hstack([*tops, self.popular.best_pages(active, self.popular.score(active, n), n)])
@@ -72,6 +74,14 @@ class Signals:
         features["order"] += order
         features["urls"] += urls
         return Candidates(session, page, features)
+
+    def _score(self, model: Recommender, active: Sessions, n: int) -> csr_matrix:
+        """A model's scores over all our pages, although it may know only some."""
+        scores = model.score(active, n)
+        if model.sessions_ is self.sessions:
+            return scores
+        columns = self.sessions.locate(model.sessions_.pages)[scores.indices]
+        return csr_matrix((scores.data, columns, scores.indptr), shape=(len(active), len(self.sessions.pages)))
 
     def _in_context(self, active: Sessions, session: np.ndarray, page: np.ndarray) -> tuple[list[np.ndarray], ...]:
         """Features from trying each candidate in each gap of its session: before, between and after the pages."""

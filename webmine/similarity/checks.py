@@ -18,12 +18,14 @@ def check_matrix(X: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or not matrix.size:
         raise ValueError(f"A dissimilarity matrix must be square and not empty; got shape {matrix.shape}.")
     matrix = np.ascontiguousarray(matrix.T if matrix.flags.f_contiguous else matrix)
-    parts = spread(_survey, matrix, work=matrix.size, shared=True)
-    totals, asymmetry, negative = (np.sum(column, axis=0) for column in zip(*parts, strict=True))
-    if not np.isfinite(totals).all() or not np.isfinite(asymmetry):
+    # A symmetric matrix gives one product with a vector from either side. That takes one pass, and no transposing.
+    probe = np.random.default_rng(0).uniform(1, 2, len(matrix))
+    parts = spread(_survey, matrix, probe, work=matrix.size, shared=True)
+    if not np.isfinite(parts).all():
         raise ValueError("The dissimilarity matrix holds NaN or infinite values.")
+    totals, magnitudes, from_right, from_left = np.sum(parts, axis=0)
     diagonal = matrix.diagonal()
-    if not (asymmetry or negative or diagonal.any()):
+    if (totals == magnitudes).all() and np.allclose(from_right, from_left, rtol=1e-12, atol=0) and not diagonal.any():
         return matrix, totals
 
     slack = _TOLERANCE * np.abs(matrix).max()
@@ -43,24 +45,16 @@ def check_matrix(X: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
 
 
 @compiled
-def _survey(matrix: np.ndarray, part: int, parts: int) -> tuple[np.ndarray, float, float]:
-    """One pass over a part of the matrix: row sums, total asymmetry and total of negative values."""
-    n, side = len(matrix), 128
-    totals, twin, asymmetry, negative = np.zeros(n), np.empty((side, side + 8)), 0.0, 0.0
-    for top in range(part * side, n, parts * side):
-        for left in range(top, n, side):
-            height, width = min(side, n - top), min(side, n - left)
-            for j in range(width):
-                below, total = matrix[left + j, top : top + height], 0.0
-                for i in range(height):
-                    twin[i, j] = below[i]
-                    total += below[i]
-                totals[left + j] += total if left > top else 0.0
-            for i in range(height):
-                row, total = matrix[top + i, left : left + width], 0.0
-                for j in range(width):
-                    total += row[j]
-                    asymmetry += abs(row[j] - twin[i, j])
-                    negative += abs(row[j]) - row[j]
-                totals[top + i] += total
-    return totals, asymmetry, negative
+def _survey(matrix: np.ndarray, probe: np.ndarray, part: int, parts: int) -> np.ndarray:
+    """For a part of the rows: their sums, the sums of their magnitudes, matrix @ probe and probe @ matrix."""
+    n = len(matrix)
+    out = np.zeros((4, n))
+    for i in range(n * part // parts, n * (part + 1) // parts):
+        row, from_left, weight, total, magnitude, from_right = matrix[i], out[3], probe[i], 0.0, 0.0, 0.0
+        for j in range(n):
+            total += row[j]
+            magnitude += abs(row[j])
+            from_right += row[j] * probe[j]
+            from_left[j] += row[j] * weight
+        out[0, i], out[1, i], out[2, i] = total, magnitude, from_right
+    return out

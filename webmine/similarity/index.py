@@ -53,18 +53,17 @@ class SessionIndex:
     def encode(self, sessions: Sessions) -> kernel.Queries:
         """Sessions as queries. Their pages need not be known here."""
         known = self.sessions.locate(sessions.pages)
-        same = (known >= 0) & self.measure.uses_cosine
-        shape = (len(known), len(self.sessions.pages))
-        itself = csr_matrix((np.ones(same.sum()), known[same], np.append(0, np.cumsum(same))), shape=shape)
-        features = hstack([self._left(sessions.pages), itself], format="csr")
-        return kernel.Queries(sessions.indptr, sessions.indices, self._scaled(sessions), *_arrays(features))
+        itself = np.where((known >= 0) & self.measure.uses_cosine, known + self.targets.split, -1).astype(np.int32)
+        return kernel.Queries(
+            sessions.indptr, sessions.indices, self._scaled(sessions), itself, *self._left(sessions.pages)
+        )
 
-    def _left(self, urls: Sequence[str]) -> csr_matrix:
+    def _left(self, urls: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         if self._tree:
-            return self._tree.left(urls)
+            return self._tree.left_arrays(urls)
         if self.measure.uses_urls and self.measure.page_similarity and urls:
-            return csr_matrix(self.measure.page_similarity(urls, self.sessions.pages))
-        return csr_matrix((len(urls), len(self.sessions.pages)))
+            return _arrays(csr_matrix(self.measure.page_similarity(urls, self.sessions.pages)))
+        return _arrays(csr_matrix((len(urls), 1)))
 
     def tiles(
         self, queries: kernel.Queries, members: np.ndarray, part: int = 0, parts: int = 1, *, triangle: bool = False
@@ -78,7 +77,7 @@ class SessionIndex:
         rows, buffer = np.empty(HEIGHT, dtype=np.int64), np.empty(HEIGHT * min(WIDTH, len(members)))
         for start in range(part * WIDTH, len(members), parts * WIDTH):
             columns = np.arange(start, min(start + WIDTH, len(members)))
-            table = kernel.load(queries, members[columns], self.targets.split, slot, used)
+            table = kernel.load(queries, members[columns], slot, used)
             out = buffer[: HEIGHT * len(columns)].reshape(HEIGHT, -1)
             among = everyone[start if triangle else 0 :]
             while len(among):
@@ -113,8 +112,16 @@ class SelfIndex(SessionIndex):
         self.queries = self.encode(sessions)
         indptr, features, values, split, n_features, _ = self.targets
         needed = np.bincount(self.queries.features, minlength=n_features) > 0
+        needed[split:] = True
         shape = (len(sessions), n_features)
         self._set_targets(csr_matrix((values * needed[features], features, indptr), shape=shape), split)
+
+    def triangle(self, part: int, parts: int) -> Iterator[Tile]:
+        """One part of the tiles that cover each pair of sessions, with a zero diagonal."""
+        for tile in self.tiles(self.queries, np.arange(len(self.sessions)), part, parts, triangle=True):
+            if len(tile.rows) and tile.rows[0] == tile.columns[0]:
+                np.fill_diagonal(tile.values, 0)
+            yield tile
 
 
 def locality_order(indptr: np.ndarray, pages: np.ndarray, members: np.ndarray) -> np.ndarray:

@@ -21,7 +21,8 @@ class Queries(NamedTuple):
     indptr: np.ndarray  # sessions x pages
     pages: np.ndarray
     weights: np.ndarray  # entries x 2: scaled for eq. 3, and for eq. 4
-    page_indptr: np.ndarray  # pages x features
+    itself: np.ndarray  # per page, its feature for eq. 4, or -1
+    page_indptr: np.ndarray  # pages x features, for eq. 3
     features: np.ndarray
     values: np.ndarray
 
@@ -36,21 +37,24 @@ class Targets(NamedTuple):
 
 
 @compiled
-def load(queries: Queries, members: np.ndarray, split: int, slot: np.ndarray, used: np.ndarray) -> np.ndarray:
+def load(queries: Queries, members: np.ndarray, slot: np.ndarray, used: np.ndarray) -> np.ndarray:
     """The table of used features x members. Sets `slot[feature]` to its row, and `used[row]` to its feature."""
-    indptr, pages, weights, page_indptr, features, values = queries
-    rows = 0
-    for member in members:
-        for entry in range(indptr[member], indptr[member + 1]):
-            for k in range(page_indptr[pages[entry]], page_indptr[pages[entry] + 1]):
-                if slot[features[k]] < 0:
-                    slot[features[k]], used[rows] = rows, features[k]
-                    rows += 1
-    table = np.zeros((rows, len(members)))
-    for column, member in enumerate(members):
-        for entry in range(indptr[member], indptr[member + 1]):
-            for k in range(page_indptr[pages[entry]], page_indptr[pages[entry] + 1]):
-                table[slot[features[k]], column] += weights[entry, int(features[k] >= split)] * values[k]
+    indptr, pages, weights, itself, page_indptr, features, values = queries
+    rows, table = 0, np.zeros((0, 0))
+    for writing in (False, True):  # give out the rows first
+        for column, member in enumerate(members):
+            for entry in range(indptr[member], indptr[member + 1]):
+                page = pages[entry]
+                last = page_indptr[page + 1]
+                for k in range(page_indptr[page], last + (itself[page] >= 0)):
+                    feature = features[k] if k < last else itself[page]
+                    if writing:
+                        table[slot[feature], column] += weights[entry, 0] * values[k] if k < last else weights[entry, 1]
+                    elif slot[feature] < 0:
+                        slot[feature], used[rows] = rows, feature
+                        rows += 1
+        if not writing:
+            table = np.zeros((rows, len(members)))
     return table
 
 
@@ -63,24 +67,29 @@ def scan(
     Returns the number of rows written and the number of targets passed.
     """
     indptr, features, values, split, _, squared = targets
-    width, count = table.shape[1], 0
-    sums = np.zeros((2, width))
+    width, count = np.uint64(table.shape[1]), 0
+    sums, hits = np.zeros((2, width)), np.empty(len(table) + 1, dtype=np.uint64)
     for passed, target in enumerate(among):
         if count == len(rows):
             return count, passed
-        touched = False
+        found = 0  # unsigned indices spare numba's check for negative ones
         for k in range(np.uint64(indptr[target]), np.uint64(indptr[target + 1])):
-            row = slot[np.uint32(features[k])]
-            if row >= 0:
-                touched, part, value = True, np.uint32(features[k] >= split), values[k]
-                for column in range(width):
-                    sums[part, column] += value * table[np.uint32(row), column]
-        if touched:
+            hits[np.uint64(found)] = k
+            found += slot[np.uint32(features[k])] >= 0
+        for hit in range(np.uint64(found)):
+            feature, value = np.uint32(features[hits[hit]]), values[hits[hit]]
+            row, part = np.uint32(slot[feature]), np.uint32(feature >= split)
+            for column in range(width):
+                sums[part, column] += value * table[row, column]
+        if found:
             for column in range(width):
                 similarity = min(max(sums[0, column], sums[1, column]), 1.0)  # eq. 2
                 d = 1 - np.rint(similarity * _GRID) / _GRID  # eq. 5
                 out[np.uint64(count), column] = d * d if squared else d
-            sums[:] = 0
+            for column in range(width):
+                sums[0, column] = 0
+            for column in range(width):
+                sums[1, column] = 0
             rows[count] = target
             count += 1
     return count, len(among)
@@ -89,7 +98,15 @@ def scan(
 @compiled
 def scatter(out: np.ndarray, queries: np.ndarray, rows: np.ndarray, values: np.ndarray) -> None:
     """Copy a tile into a queries x targets matrix."""
-    for start in range(0, len(rows), 64):
+    for start in range(0, len(rows), 16):
         for column, query in enumerate(queries):
-            for r in range(start, min(start + 64, len(rows))):
-                out[query, np.uint64(rows[r])] = values[r, column]
+            for r in range(np.uint64(start), np.uint64(min(start + 16, len(rows)))):
+                out[np.uint64(query), np.uint64(rows[r])] = values[r, np.uint64(column)]
+
+
+@compiled
+def scatter_below(out: np.ndarray, first: int, rows: np.ndarray, values: np.ndarray) -> None:
+    """Copy a tile of the triangle, whose columns start at `first`, into the lower half of a square matrix."""
+    for r, row in enumerate(rows):
+        for column in range(np.uint64(values.shape[1])):
+            out[np.uint64(row), np.uint64(first) + column] = values[np.uint64(r), column]

@@ -18,6 +18,8 @@ def median(relation: Relation) -> float:
     n = relation.n
     if n < 2:
         return 0.0
+    if relation.most_are_one():
+        return 1.0
     # Among all n² ordered pairs, the diagonal's zeros come first and every other value comes twice.
     pairs = n * (n - 1) // 2
     ranks = [n + 2 * ((pairs - 1) // 2), n + 2 * (pairs // 2)]

@@ -14,12 +14,10 @@ def gaussian(values: np.ndarray, alpha: float) -> None:
     flat = values.reshape(-1)
     for i in range(len(flat)):
         x = max(-alpha * flat[i] * flat[i], -40.0) / 128
-        y = 1.0
-        for k in (1 / 11, 1 / 10, 1 / 9, 1 / 8, 1 / 7, 1 / 6, 1 / 5, 1 / 4, 1 / 3, 1 / 2, 1.0):
-            y = 1 + x * k * y
-        for _ in range(7):
-            y *= y
-        flat[i] = y
+        x2 = x * x
+        x4 = x2 * x2
+        low = 1 + x + x2 * (1 / 2 + x * (1 / 6)) + x4 * (1 / 24 + x * (1 / 120) + x2 * (1 / 720 + x * (1 / 5040)))
+        flat[i] = (low + x4 * x4 * (1 / 40_320 + x * (1 / 362_880) + x2 * (1 / 3_628_800))) ** 128
 
 
 @compiled
@@ -104,13 +102,3 @@ def paired_rows(matrix: np.ndarray, objects: np.ndarray, weights: np.ndarray, wh
             total += row[j] * vector[j]
         out[k] = total
     return out
-
-
-@compiled
-def mirror(matrix: np.ndarray, part: int, parts: int) -> None:
-    """Copy the upper triangle onto the lower, in squares that fit the cache."""
-    for top in range(part * 32, len(matrix), parts * 32):
-        for left in range(0, top + 1, 32):
-            for i in range(top, min(top + 32, len(matrix))):
-                for j in range(left, min(left + 32, i)):
-                    matrix[np.uint64(i), np.uint64(j)] = matrix[np.uint64(j), np.uint64(i)]

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from ..parallel import spread
 from ..sessions import Sessions
-from . import reductions
+from . import kernel, reductions
 from .checks import check_matrix
 from .index import HEIGHT, WIDTH, SelfIndex, Tile, locality_order
 from .measures import Measure
-from .urls import MAX_DENSE, refuse_dense
+from .urls import MAX_DENSE, refuse_dense, segments
 
 
 def dissimilarity(sessions: Sessions, measure: str | Measure = "cbss") -> np.ndarray:
@@ -61,6 +61,10 @@ class Relation(ABC):
     @abstractmethod
     def paired_sums(self, objects: np.ndarray, weights: np.ndarray, which: np.ndarray) -> np.ndarray:
         """For each k, the sum over j of d(objects[k], j) x weights[which[k], j]."""
+
+    def most_are_one(self) -> bool:
+        """Whether it is certain, without looking at them, that over half of the pairs are at exactly 1."""
+        return False
 
     def sums(self, weights: np.ndarray, alpha: float | None = None) -> np.ndarray:
         """For each row of `weights` and each i, the sum over j of d(i, j) x weights[j].
@@ -164,19 +168,23 @@ class SessionRelation(Relation):
 
     def dense(self, limit: int = MAX_DENSE) -> np.ndarray:
         refuse_dense(self.n, self.n, "Take a sample, or pass the Sessions to RFSC or LFCMdd, which need none.", limit)
-        index = SelfIndex(self.sessions, self.measure)
-        matrix = index.dissimilarities(index.queries)
-        # A sum on the edge between two roundings could differ from its twin in the last digit.
-        spread(reductions.mirror, matrix, work=matrix.size, shared=True)
-        np.fill_diagonal(matrix, 0)
+        matrix = np.empty((self.n, self.n))
+        spread(_fill_with_ones, matrix, work=matrix.size, shared=True)
+        spread(_fill_square, matrix, SelfIndex(self.sessions, self.measure), work=matrix.size, shared=True)
         return matrix
 
+    def most_are_one(self) -> bool:
+        """Under eq. 1, sessions that share no top folder are at exactly 1."""
+        if self.measure.page_similarity:
+            return False
+        numbers: dict[str, int] = {}
+        folder = np.array([numbers.setdefault(segments(url)[0], len(numbers)) for url in self.sessions.pages])
+        visits = np.unique(folder[self.sessions.indices] * self.n + self.sessions.owners)
+        sizes = np.bincount(visits // self.n)
+        return sizes @ (sizes - 1) + 2 < self.n * (self.n - 1) / 2
+
     def triangle(self, part: int, parts: int) -> Iterator[Tile]:
-        members = np.arange(len(self._index.sessions))
-        for tile in self._index.tiles(self._index.queries, members, part, parts, triangle=True):
-            if len(tile.rows) and tile.rows[0] == tile.columns[0]:
-                np.fill_diagonal(tile.values, 0)
-            yield tile
+        return self._index.triangle(part, parts)
 
     def paired_sums(self, objects: np.ndarray, weights: np.ndarray, which: np.ndarray) -> np.ndarray:
         folded = np.array([np.bincount(self.groups, vector) for vector in weights])
@@ -194,3 +202,17 @@ class SessionRelation(Relation):
             values[at[itself], itself] = 0
             reductions.add_paired(out[columns[0] :], folded, which[columns], rows, values)
         return out
+
+
+def _fill_with_ones(matrix: np.ndarray, part: int, parts: int) -> None:
+    np.array_split(matrix, parts)[part].fill(1)
+
+
+def _fill_square(matrix: np.ndarray, index: SelfIndex, part: int, parts: int) -> None:
+    """Each pair is computed once and written twice, which makes the matrix exactly symmetric."""
+    for columns, rows, values in index.triangle(part, parts):
+        if len(rows) and rows[0] == columns[0]:
+            square = values[: len(columns)]
+            np.minimum(square, square.T.copy(), out=square)
+        kernel.scatter(matrix, columns, rows, values)
+        kernel.scatter_below(matrix, columns[0], rows, values)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..sessions import ranges
+from .kernel import compiled
 
 MAX_DENSE = 900_000_000  # values in one array: 30,000 x 30,000, which is 7.2 GB
 
@@ -46,32 +46,87 @@ class UrlTree:
     """
 
     def __init__(self, pages: Sequence[str]) -> None:
-        self._nodes: dict[tuple[int, str], int] = {}
-        page, node, _, span = self._walk(pages, grow=True)
-        self._base = span.max(initial=0) + 1
-        self._keys, feature = np.unique(node * self._base + span, return_inverse=True)
-        self.right = csr_matrix((np.ones(len(page)), (page, feature)), shape=(len(pages), len(self._keys)))
+        self._nodes: dict[tuple[int, str], int] = {}  # (parent, segment): node
+        self._folders: dict[str, tuple[int, int]] = {}  # path: node, depth
+        leaves, spans = self._locate(pages, grow=True)
+        self._known = dict(zip(pages, range(len(pages)), strict=True))
+        self._leaves, self._page_spans = np.append(leaves, -1), np.append(spans, 1)
+        self._parents = np.array([parent for parent, _ in self._nodes], dtype=np.int64)
+        indptr, nodes, self._depths = _paths(leaves, self._parents)
+        base = spans.max(initial=0) + 1
+        keys, features = np.unique(nodes * base + np.repeat(spans, np.diff(indptr)), return_inverse=True)
+        self._first, self._spans = np.searchsorted(keys, np.arange(len(self._nodes) + 1) * base), keys % base
+        self.right = csr_matrix((np.ones(len(nodes)), features, indptr), shape=(len(pages), len(keys)))
 
     def left(self, urls: Sequence[str]) -> csr_matrix:
         """A row for each URL, which need not be one of the tree's pages."""
-        url, node, depth, span = self._walk(urls, grow=False)
-        first = np.searchsorted(self._keys, node * self._base)
-        count = np.searchsorted(self._keys, (node + 1) * self._base) - first
-        feature = ranges(first, count)
-        larger = np.maximum(np.repeat(span, count), self._keys[feature] % self._base)
-        counts = np.repeat(depth, count) <= larger
-        indptr = np.searchsorted(np.repeat(url, count)[counts], np.arange(len(urls) + 1))
-        return csr_matrix((1 / larger[counts], feature[counts], indptr), shape=(len(urls), len(self._keys)))
+        return csr_matrix(self.left_arrays(urls)[::-1], shape=(len(urls), self.right.shape[1]))
 
-    def _walk(self, urls: Sequence[str], grow: bool) -> np.ndarray:
-        """For each known prefix of each URL: the URL's position, the prefix's node, its depth and the URL's span."""
-        nodes, steps = self._nodes, []
-        for i, url in enumerate(urls):
-            parts, node = segments(url), -1
-            span = max(1, len(parts) - 1)
-            for depth, part in enumerate(parts, 1):
-                node = nodes.setdefault((node, part), len(nodes)) if grow else nodes.get((node, part), -1)
+    def left_arrays(self, urls: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The offsets, columns and values of `left`."""
+        at = np.array([self._known.get(url, -1) for url in urls], dtype=np.int64)
+        leaves, spans, new = self._leaves[at], self._page_spans[at], np.flatnonzero(at < 0)
+        leaves[new], spans[new] = self._locate([urls[i] for i in new.tolist()], grow=False)
+        return _worth(leaves, spans, self._parents, self._depths, self._first, self._spans)
+
+    def _locate(self, urls: Sequence[str], grow: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Each URL's longest prefix in the tree (-1 for none), and its span."""
+        nodes, folders, leaves, spans = self._nodes, self._folders, [], []
+        for url in urls:
+            folder, _, name = url.rstrip("/").rpartition("/")
+            node, depth = folders.get(folder, (None, 0))
+            parts = [name]
+            if node is None:
+                node, parts = -1, segments(url)
+            spans.append(depth + len(parts) - 1)
+            for part in parts:
+                parent, node = node, nodes.setdefault((node, part), len(nodes)) if grow else nodes.get((node, part), -1)
                 if node < 0:
+                    node = parent
                     break
-                steps += [i, node, depth, span]
-        return np.array(steps, dtype=np.int64).reshape(-1, 4).T
+            if grow:
+                folders[folder] = parent, spans[-1]
+            leaves.append(node)
+        return np.array(leaves, dtype=np.int64), np.maximum(np.array(spans, dtype=np.int64), 1)
+
+
+@compiled
+def _paths(leaves: np.ndarray, parents: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The nodes from each leaf up to the root, as offsets and nodes; and every node's depth."""
+    depths, indptr = np.ones(len(parents), dtype=np.int64), np.zeros(len(leaves) + 1, dtype=np.int64)
+    for node, parent in enumerate(parents):
+        depths[node] += depths[parent] if parent >= 0 else 0
+    for i, leaf in enumerate(leaves):
+        indptr[i + 1] = indptr[i] + depths[leaf]
+    nodes = np.empty(indptr[-1], dtype=np.int64)
+    for i, node in enumerate(leaves):
+        for k in range(indptr[i], indptr[i + 1]):
+            nodes[k], node = node, parents[node]
+    return indptr, nodes, depths
+
+
+@compiled
+def _worth(
+    leaves: np.ndarray,
+    spans: np.ndarray,
+    parents: np.ndarray,
+    depths: np.ndarray,
+    first: np.ndarray,
+    others: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each URL and each feature of its prefixes: 1 / M, if the prefix has at most M segments."""
+    indptr, features, values = np.zeros(len(leaves) + 1, dtype=np.int64), np.empty(0, dtype=np.int32), np.empty(0)
+    for writing in (False, True):  # count first
+        count = 0
+        for i, node in enumerate(leaves):
+            while node >= 0:
+                for feature in range(first[node], first[node + 1]):
+                    larger = max(spans[i], others[feature])
+                    if depths[node] <= larger and writing:
+                        features[count], values[count] = feature, 1 / larger
+                    count += depths[node] <= larger
+                node = parents[node]
+            indptr[i + 1] = count
+        if not writing:
+            features, values = np.empty(count, dtype=np.int32), np.empty(count)
+    return indptr, features, values
