@@ -60,8 +60,8 @@ class EASE(Recommender):
 
     def score(self, active: Sessions, n: int) -> csr_matrix:
         scores = self.seen(active)[:, self._pages] @ self._weights
-        parts = scores.ravel(), np.tile(self._pages, len(active)), np.arange(len(active) + 1) * len(self._pages)
-        return csr_matrix(parts, shape=(len(active), len(self.sessions_.pages)))
+        columns, offsets = np.tile(self._pages, len(active)), np.arange(len(active) + 1) * len(self._pages)
+        return csr_matrix((scores.ravel(), columns, offsets), shape=(len(active), len(self.sessions_.pages)))
 
 
 @dataclass(eq=False, kw_only=True)

@@ -15,7 +15,7 @@ from .signals import SIGNALS, Candidates, Signals
 
 _FOLDS = 4
 _MOST_LESSONS = 12_000  # practice sessions; more add time and little else
-_MISSES_KEPT = 0.25
+_MISSES_KEPT = 0.5
 
 
 @dataclass(eq=False)
@@ -36,13 +36,12 @@ class Blend(Recommender):
     def learn(self, sessions: Sessions) -> None:
         rng = np.random.default_rng(self.random_state)
         hide_pages(sessions[:1], protocol=self.protocol)  # refuses an unknown protocol
-        self._signals, self._used = Signals(sessions, self.measure), ("base", *SIGNALS)
-        folds = np.arange(len(sessions)) * _FOLDS // len(sessions)
-        self._lessons = [
-            lesson
-            for fold in range(_FOLDS if len(sessions) >= _FOLDS else 0)
-            for lesson in self._practise(sessions[folds != fold], sessions[folds == fold], rng)
-        ]
+        self._signals, self._used = Signals(sessions, self.measure), ["base", *SIGNALS]
+        self._lessons, everyone = [], np.arange(len(sessions))
+        for fold in np.array_split(everyone, _FOLDS) if len(sessions) >= _FOLDS else []:
+            # The sessions next to the fold come last, so that they play the part of the recent ones.
+            nearest_last = np.argsort(-np.abs(everyone - fold.mean()), kind="stable")[: -len(fold)]
+            self._lessons += self._practise(sessions[nearest_last], sessions[fold], rng)
         self._fit_ranker()
 
     def _practise(
@@ -54,7 +53,7 @@ class Blend(Recommender):
         for round_ in range(2 if len(held) * _FOLDS * 2 <= _MOST_LESSONS else 1):
             if round_ and self.protocol == "last":  # hiding the end again would repeat the lesson
                 held = hide_pages(held, protocol="last")[0]
-            visible, hidden = hide_pages(held, protocol=self.protocol, random_state=rng.integers(2**32))
+            visible, hidden = hide_pages(held, protocol=self.protocol, random_state=int(rng.integers(2**32)))
             session, page, features = signals.candidates(visible, 5)
             wanted = hidden.owners * (len(known.pages) + 1) + known.locate(hidden.pages)[hidden.indices] + 1
             hit = np.isin(session * (len(known.pages) + 1) + page + 1, wanted)
@@ -69,7 +68,7 @@ class Blend(Recommender):
         if unknown := set(signals) - set(SIGNALS):
             raise ValueError(f"Unknown signal {unknown.pop()!r}; the signals are {', '.join(SIGNALS)}.")
         other = copy(self)
-        other._used = tuple(signal for signal in self._used if signal not in signals)
+        other._used = [signal for signal in self._used if signal not in signals]
         other._fit_ranker()
         return other
 
@@ -83,7 +82,10 @@ class Blend(Recommender):
         hits = np.concatenate([hit for _, hit in self._lessons] or [np.zeros(0, dtype=bool)])
         if min(hits.sum(), (~hits).sum()) >= 50:
             self._ranker = HistGradientBoostingClassifier(
-                max_iter=100,
+                learning_rate=0.08,
+                max_iter=140,
+                max_leaf_nodes=16,
+                max_features=0.3,
                 min_samples_leaf=50,
                 l2_regularization=10,
                 max_bins=63,

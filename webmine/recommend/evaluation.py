@@ -48,7 +48,7 @@ def evaluate(
 ) -> "pd.DataFrame":
     """A row per test session: precision, recall, f1, mae and r (eq. 21-24) of a fitted recommender.
 
-    Equal `random_state`s hide equal pages from every recommender. A hidden page that training never saw is a miss,
+    One `random_state` hides the same pages from every recommender. A hidden page that training never saw is a miss,
     and an empty list has precision 0. Lower is better for mae, and higher for the others.
     """
     import pandas as pd

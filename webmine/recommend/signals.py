@@ -7,6 +7,7 @@ from scipy.sparse import csr_matrix
 
 from ..cluster.rfsc import RFSC
 from ..sessions import Sessions, ranges
+from ..similarity.kernel import compiled
 from ..similarity.measures import Measure
 from ..similarity.urls import segments
 from .base import Recommender
@@ -50,6 +51,8 @@ class Signals:
         self._pairs = _Counter(n + 1, stream[:-1], stream[1:])
         self._skips = _Counter(n + 1, stream[:-2], stream[2:])
         self._triples = _Counter(n + 1, stream[:-2], stream[1:-1], stream[2:])
+        lately = stream[len(stream) * 2 // 3 :]
+        self._late_pairs, self._late_counts = _Counter(n + 1, lately[:-1], lately[1:]), np.bincount(lately)
         self._recent = np.bincount(sessions.indices[sessions.indptr[len(sessions) * 4 // 5] :], minlength=n)
         self._prefixes = _prefix_table(sessions.pages)
 
@@ -63,8 +66,8 @@ class Signals:
         session, page = np.divmod(keys, n_pages)
 
         share = self._counts[page] / len(self.sessions)
-        features = {signal: [] for signal in SIGNALS} | {
-            "base": [share, self._recent[page] * 5 / len(self.sessions), active.lengths[session]]
+        features: dict[str, list[np.ndarray]] = {signal: [] for signal in SIGNALS} | {
+            "base": [share, (self._recent[page] * 5 + 10) / (self._counts[page] + 10), active.lengths[session]]
         }
         for (signal, scores, _), top in zip(scored, tops, strict=True):
             value = _pick(scores, session, page)
@@ -100,6 +103,7 @@ class Signals:
         detour = (forward + floor * counts[x]) * (out_of / (counts[x] + 2) + floor * counts[b])
         detour /= (direct + 0.5) / (counts[a] + 2)
         between = self._triples(a, x, b) / (self._skips(stream[:-1], stream[1:])[at] + direct + 1)
+        lately = self._late_pairs(a, x) / (self._late_counts[a] + 2)
         unexplained = 1 - direct / (counts[b] + 2)
         a_last, a_before = a[last], np.where(gaps > 1, a[last - 1], edge)
         order = [
@@ -111,7 +115,9 @@ class Signals:
             *(forward[last], detour[last], detour[first], forward[np.maximum(last - 1, first)], counts[a_last]),
             self._triples(a_before, a_last, page) / (self._pairs(a_before, a_last) + 2),
             out_of[last] / counts[page],
+            *(np.add.reduceat(lately, first), lately[last]),
         ]
+        order += [values / (np.bincount(session, values)[session] + 1e-9) for values in order[:2]]
 
         shared = ((self._prefixes[a] == self._prefixes[x]) & (self._prefixes[x] >= 0)).sum(axis=1)
         depth = (self._prefixes >= 0).sum(axis=1)
@@ -142,7 +148,24 @@ class _Counter:
 
 
 def _pick(scores: csr_matrix, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    return np.asarray(scores[rows, columns]).ravel() if len(rows) else np.zeros(0)
+    """The scores at the given places, which are sorted by row."""
+    return _gather(
+        scores.indptr.astype(np.int64), scores.indices, scores.data.astype(float), rows, columns, scores.shape[1]
+    )
+
+
+@compiled
+def _gather(
+    indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, rows: np.ndarray, columns: np.ndarray, width: int
+) -> np.ndarray:
+    out, place = np.zeros(len(rows)), np.full(width, -1)
+    for i, row in enumerate(rows):
+        if i == 0 or row != rows[i - 1]:
+            for k in range(indptr[row], indptr[row + 1]):
+                place[indices[k]] = k
+        if place[columns[i]] >= indptr[row]:
+            out[i] = data[place[columns[i]]]
+    return out
 
 
 def _prefix_table(pages: list[str], depth: int = 6) -> np.ndarray:
