@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks [ROW ...] [wide [LOG]] [scale]: measure, and print Markdown tables. Nothing is asserted."""
+"""python -m tests.benchmarks [ROW ...] [wide [LOG]] [scale]: measure, and print Markdown tables."""
 
 import sys
 import tempfile

@@ -15,14 +15,14 @@ def vat(D: ArrayLike | Sessions) -> tuple[np.ndarray, np.ndarray]:
     array([0, 2, 1])
     """
     matrix = as_relation(D).dense()
-    order, _ = _prim(matrix, matrix.argmax() // len(matrix))
+    order, _ = _prim(matrix, int(matrix.argmax()) // len(matrix))
     return matrix[np.ix_(order, order)], order
 
 
 def ivat(D: ArrayLike | Sessions) -> tuple[np.ndarray, np.ndarray]:
     """As `vat`, with each dissimilarity replaced by the longest step on the easiest path between the two objects."""
     matrix = as_relation(D).dense()
-    order, steps = _prim(matrix, matrix.argmax() // len(matrix))
+    order, steps = _prim(matrix, int(matrix.argmax()) // len(matrix))
     out = np.empty_like(matrix)
     _longest_steps(steps, out)
     return out, order

@@ -69,7 +69,10 @@ def execute(
     for timeout, min_pages in {(job.values["timeout"], job.values["min_pages"]) for job in todo}:
         enough_sessions(views, timeout, min_pages)
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with tempfile.TemporaryDirectory() as folder, Progress(*columns, console=console, transient=True) as progress:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress,
+    ):
         # An unreadable line may hold a host, so chapters get only its position.
         examples = tuple(example._replace(file="", text="") for example in views.ledger.examples)
         Path(folder, "views.pickle").write_bytes(
@@ -148,7 +151,15 @@ def _kernel_manager(env: dict[str, str]) -> type[AsyncKernelManager]:
     class Manager(AsyncKernelManager):
         @property
         def kernel_spec(self) -> KernelSpec:
-            command = [sys.executable, "-P", "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=ERROR"]
+            command = [
+                sys.executable,
+                "-P",
+                "-m",
+                "ipykernel_launcher",
+                "-f",
+                "{connection_file}",
+                "--log-level=CRITICAL",
+            ]
             return KernelSpec(argv=command, env=env | {"MPLBACKEND": "agg"}, language="python")
 
     return Manager

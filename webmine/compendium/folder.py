@@ -17,7 +17,7 @@ class OutputFolder:
         if path.exists() and not path.is_dir():
             raise BookError(f"{path} is a file; the output needs a folder.")
         try:
-            stored = json.loads(self._manifest.read_bytes()) if self._manifest.exists() else {"key": "", "files": {}}
+            stored = json.loads(self._manifest.read_bytes() if self._manifest.exists() else '{"key": "", "files": {}}')
             self._key: str = stored["key"]
             self._files = {name: set(sums) for name, sums in stored["files"].items() if self._inside(name)}
         except (ValueError, KeyError, TypeError):

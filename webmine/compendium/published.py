@@ -25,4 +25,5 @@ def categories() -> dict[str, dict[str, Profile]]:
 def recorded() -> tuple[pd.DataFrame, dict[str, Any]]:
     """The claims as measured on the NASA week, and the run that measured them."""
     folder = SOURCES / "data" / "recorded"
-    return pd.read_csv(folder / "evidence.csv", keep_default_na=False), json.loads((folder / "run.json").read_bytes())
+    run = json.loads((folder / "run.json").read_bytes()) | {"command": (folder / "command.txt").read_text().strip()}
+    return pd.read_csv(folder / "evidence.csv", keep_default_na=False), run

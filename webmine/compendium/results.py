@@ -34,7 +34,8 @@ def claims_of(notebooks: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 def result_files(notebooks: Mapping[str, Any]) -> dict[str, str]:
     """The content of each file of results/, by its name there."""
-    files, index = {}, []
+    files = {}
+    index: list[list[str]] = []
     for record in _records(notebooks, "data"):
         words = re.findall(r"[a-z0-9]+", (record["source"] or record["caption"]).lower())[:6]
         number = sum(row[0] == record["chapter"] for row in index) + 1

@@ -42,7 +42,7 @@ def _singles(folder: str, names: str) -> list[list[str]]:
     return [[f"{folder}{name}.html"] for name in names.split()]
 
 
-def _numbered(folder: str, stem: str, count: int) -> list[str]:
+def _numbered(folder: str, stem: str, count: int | np.integer) -> list[str]:
     return [f"{folder}{stem}{i + 1:02}.html" for i in range(count)]
 
 

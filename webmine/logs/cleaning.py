@@ -45,7 +45,7 @@ def read_page_views(
     }
     keep = np.ones(len(requests), dtype=bool)
     for reason, applies in rules.items():
-        ledger = ledger.drop({reason: np.count_nonzero(keep & applies)})
+        ledger = ledger.drop({reason: int(np.count_nonzero(keep & applies))})
         keep &= ~applies
     if not keep.any():
         raise LogError(f"Nothing survives cleaning: no line is a person's successful request for a page.\n{ledger}")

@@ -16,10 +16,10 @@ _FORWARDED = rf'^(?:.*? )??(?:\w+=)?"({_ADDRESS})(?:,[^"]*)?"|^ ({_ADDRESS})(?:,
 
 def parse_common(lines: pl.DataFrame) -> pl.DataFrame:
     """Typed requests from numbered lines. Those in another format are left out."""
-    # Splitting at fixed marks is three times as fast as one expression with groups.
+    # Splitting at fixed marks is much faster than one expression with groups.
     text = pl.col("text")
     frame = lines.lazy().with_columns(response=text.str.extract_all(_RESPONSE).list.first())
-    for name, mark in [("who", " ["), ("stamp", '] "'), ("request", pl.col("response"))]:
+    for name, mark in [("who", pl.lit(" [")), ("stamp", pl.lit('] "')), ("request", pl.col("response"))]:
         frame = frame.with_columns(text.str.splitn(mark, 2).struct.rename_fields([name, "text"])).unnest("text")
     frame = frame.rename({"text": "tail"}).filter(pl.col("tail").is_not_null(), pl.col("stamp").str.contains(_STAMP))
     parts = frame.collect(engine="streaming")

@@ -64,7 +64,7 @@ def distinctness_matrix(
     out = np.full((len(profiles), len(profiles)), np.nan)
     filled = np.flatnonzero([len(profile) for profile in profiles])
     positions = {url: i for i, url in enumerate(dict.fromkeys(url for profile in profiles for url in profile))}
-    matrix = weight_matrix([profiles[i] for i in filled], positions)
+    matrix = weight_matrix([profile for profile in profiles if profile], positions)
     if crisp:
         matrix.data[:] = 1
         shared = (matrix @ matrix.T).toarray()

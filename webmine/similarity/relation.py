@@ -181,7 +181,7 @@ class SessionRelation(Relation):
         folder = np.array([numbers.setdefault(segments(url)[0], len(numbers)) for url in self.sessions.pages])
         visits = np.unique(folder[self.sessions.indices] * self.n + self.sessions.owners)
         sizes = np.bincount(visits // self.n)
-        return sizes @ (sizes - 1) + 2 < self.n * (self.n - 1) / 2
+        return bool(sizes @ (sizes - 1) + 2 < self.n * (self.n - 1) / 2)
 
     def triangle(self, part: int, parts: int) -> Iterator[Tile]:
         return self._index.triangle(part, parts)
