@@ -1,0 +1,57 @@
+title: Web usage mining
+author: the webmine developers
+copyright: "2027"
+only_build_toc_files: true
+exclude_patterns: [".*", _build, dist, tests, webmine, data, README.md, CHANGELOG.md]
+bibtex_bibfiles: [book/references.bib]
+
+# `webmine build` executes the chapters itself and turns this off; it serves `jupyter-book build .`
+execute:
+  execute_notebooks: force
+  timeout: -1
+  stderr_output: remove-warn
+
+parse:
+  myst_enable_extensions: [deflist, dollarmath]
+
+launch_buttons:
+  notebook_interface: jupyterlab
+  colab_url: ""
+
+latex:
+  use_jupyterbook_latex: false
+  latex_engine: xelatex
+  latex_documents:
+    targetname: webmine.tex
+
+sphinx:
+  extra_extensions: [sphinx.ext.autodoc, sphinx-mathjax-offline]
+  config:
+    nb_custom_formats:
+      .py: [jupytext.reads, {fmt: "py:percent"}]
+    nb_execution_raise_on_error: true
+    nb_render_markdown_format: myst
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
+    myst_dmath_allow_digits: false
+    myst_dmath_allow_space: false
+    myst_heading_anchors: 2
+    bibtex_reference_style: author_year
+    default_role: code
+    autodoc_typehints: none
+    autodoc_inherit_docstrings: false
+    autodoc_member_order: bysource
+    html_static_path: [book/static]
+    html_css_files: [webmine.css]
+    html_copy_source: false
+    html_theme_options:
+      navbar_persistent: []
+      use_download_button: false
+      home_page_in_toc: true
+    latex_elements:
+      tableofcontents: \sphinxtableofcontents
+      preamble: |
+        \setcounter{secnumdepth}{-2}
+        \catcode"200B=\active \begingroup\lccode`~="200B\lowercase{\endgroup\def~}{\allowbreak}
+        \AtBeginEnvironment{tabulary}{\footnotesize}
+        \AtBeginEnvironment{longtable}{\scriptsize}

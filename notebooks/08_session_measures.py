@@ -1,0 +1,357 @@
+# %% [markdown]
+# # 8. Six ways to compare sessions
+#
+# So far a page was either in a session or not. But a page that someone studies for ten minutes, and returns to, says
+# more than one that was passed through. **Do sessions cluster better when their pages are weighted by interest?**
+# {cite:t}`sisodia2016` compare six measures and conclude that they do. We repeat their experiment, and then ask whether
+# it was a fair one. Equation numbers here are the paper's.
+#
+# > **Objectives.** After this chapter you can compute a page's relevance, read a VAT image, and explain why scores
+# > measured with different rulers cannot be compared.
+# >
+# > **Prerequisites.** [Chapter 2](02_background.py). **Time.** 50 minutes.
+
+# %% tags=["parameters"]
+data = "simulated"  # a log, a folder of logs or a data set's name
+timeout = "30min"  # the pause that ends a session
+min_pages = 2  # sessions with fewer distinct pages are dropped
+seed = 0  # fixes every random choice
+initial = 2000  # the paper takes this many sessions from the start of the log, before filtering
+cluster_counts = [6, 8, 10]  # values of c
+m = 1.5  # the fuzzifier; the paper says 1.5 to 2
+starts = 20  # random starts of FCMdd
+size = 1000  # training sessions in each sample of the fair comparison
+repeats = 10  # samples in the fair comparison
+
+# %%
+import numpy as np
+import pandas as pd
+from sklearn.metrics import adjusted_rand_score
+
+import webmine as wm
+from webmine.compendium import claims, plots, published, show
+from webmine.compendium import experiments as lab
+from webmine.sessions import sessionize
+
+sessions = lab.open_data(data, timeout, min_pages)
+design = lab.Design(sessions, [size] * repeats, seed)
+
+# %% [markdown]
+# ## How much does a page matter?
+#
+# A log offers two hints of interest. **Duration** is the time spent on a page, divided by its size because a long page
+# takes longer to read. **Frequency** is the number of visits to it. Each is taken relative to the session's largest
+# value, and **relevance** is their harmonic mean, which is high only if both are:
+#
+# $$
+# DoP_i = \frac{\text{time}_i / \text{size}_i}{\max_j (\text{time}_j / \text{size}_j)} \qquad
+# FoP_i = \frac{\text{visits}_i}{\max_j \text{visits}_j} \qquad (6, 7)
+# $$
+#
+# $$
+# RoP_i = \frac{2 \cdot DoP_i \cdot FoP_i}{DoP_i + FoP_i} \qquad (8)
+# $$
+#
+# The log has no time for a session's last page, so it gets the session's mean. A page's size is its largest response
+# with status 200. If that is missing it gets the mean size of the session's other pages, and sessions without times
+# count every view as equally long.
+
+# %%
+one = sessions[int(np.abs(sessions.lengths - 5).argmin())]
+table = one.to_frame()[["page", "visits", "seconds"]].assign(bytes=one.sizes[one.indices])
+table = table.assign(DoP=wm.page_duration(one), FoP=wm.page_frequency(one), RoP=wm.page_relevance(one))
+show.table(table, "The weights of one session's pages.")
+
+# %% [markdown]
+# Put these weights in place of the zeros and ones of [chapter 2](02_background.py), and its three similarities become
+# six:
+#
+# | Weights | Cosine over pages | Mean similarity of URLs | The larger of the two |
+# |---|---|---|---|
+# | 0 or 1 (*binary*) | BSS | BUSS | CBSS, the thesis's |
+# | relevance (*augmented*) | ASS (eq. 10) | AUSS (eq. 12) | IASS (eq. 13) |
+#
+# The paper's dissimilarity is the *square* of one minus the similarity (eq. 14), and so is ours throughout this
+# chapter.
+#
+# ## The paper's sessions
+#
+# The paper takes 2,000 sessions from NASA's log of August 1995, and removes the root page and sessions of size one. It
+# does not say what counts as a page, what the timeout is, or whether "size" counts views or distinct pages. We fix our
+# reading first: this book's cleaning, the first sessions by starting time, and at least two distinct pages once the
+# root is gone. Two looser readings show how much the choice matters.
+
+# %%
+raw = sessionize(lab.page_views(data)[0], timeout=timeout, min_pages=1, keep_root=True)
+raw = raw[np.sort(np.argsort(raw.times[:, 0], kind="stable")[:initial])]
+rootless = raw.keep_entries(np.array(raw.pages)[raw.indices] != "/")
+views = np.bincount(rootless.owners, rootless.visits, len(rootless))
+readings = {
+    "ours: distinct pages, without the root": rootless[rootless.lengths >= min_pages],
+    "page views, without the root": rootless[views >= min_pages],
+    "distinct pages, with the root": raw[raw.lengths >= min_pages],
+}
+sample = next(iter(readings.values()))
+sample = sample if len(sample) >= 40 else sessions[:initial]  # a log of bounces needs a longer stretch
+
+# %% tags=["hide-input"]
+paper = published.table("paper-table-1").set_index("quantity")["value"]
+rows = {name: [len(raw), len(kept), len(kept.pages)] for name, kept in readings.items()}
+table = pd.DataFrame(rows | {"published, on NASA's log": paper.to_numpy()}, paper.index).T.rename_axis("size counts")
+show.table(table, "Sessions and URLs under three readings.", source="paper Table 1")
+show.say(
+    f"Our reading gives {len(sample):,} sessions over {len(sample.pages):,} URLs, which is",
+    f"{len(sample) / paper['valid sessions']:.0%} and {len(sample.pages) / paper['distinct URLs']:.0%} of the paper's.",
+    "On any log but NASA's of August 1995 no agreement is to be expected, and on that one we bend no rule to get it.",
+)
+
+# %% [markdown]
+# ## Looking for clusters
+#
+# VAT reorders a dissimilarity matrix so that similar sessions are neighbours: start at one end of the largest distance,
+# and always add the session nearest to those already placed. Clusters then show as dark squares on the diagonal. iVAT
+# {cite:p}`havens2012` sharpens the picture by replacing each distance with the longest step on the easiest path between
+# the two sessions. It shows what is *connected*, so one chain of in-between sessions can melt two clusters into one.
+
+# %%
+MEASURES = {name.upper(): wm.Measure(name, squared=True) for name in wm.MEASURES}
+matrices = {name: wm.dissimilarity(sample, measure) for name, measure in MEASURES.items()}
+
+# %% tags=["hide-input"]
+for method, title, source in [(wm.vat, "VAT", "paper Fig. 1"), (wm.ivat, "iVAT", "")]:
+    fig, axes = plots.panels(3, 2, height=2.45)
+    orders = {}
+    for ax, (name, D) in zip(axes, matrices.items(), strict=True):
+        image, orders[name] = method(D)
+        plots.matrix(image, ax)
+        ax.set_title(name)
+    caption = f"{title} images of {len(sample):,} sessions; black is 0 and white is 1. The CSV has the orders."
+    show.figure(fig, pd.DataFrame(orders), caption, source=source, alt=f"Six square grey {title} images.")
+ties = pd.Series({name: np.mean(D == 1) for name, D in matrices.items()})
+show.say(
+    f"White dominates where sessions are unrelated: {ties['BSS']:.0%} of all pairs tie at 1 under the cosines, and",
+    f"{ties['BUSS']:.0%} under the measures that know about folders.",
+)
+
+# %% [markdown]
+# ## The paper's comparison
+#
+# The paper clusters each matrix with FCMdd from a random first medoid. It then averages the distances within clusters
+# (eq. 15) and between them (eq. 16), and calls their quotient the *cluster quality ratio* (eq. 17). Lower is better. It
+# prints one value for each setting; we run many starts, to see how much of a difference is luck.
+
+
+# %%
+def paper_runs(name, D):
+    for c in cluster_counts:
+        for start in range(starts):
+            model = wm.FCMdd(min(c, design.clusters(len(D), sample)), m=m, init="random", random_state=seed + start)
+            quality = wm.cluster_quality(D, model.fit(D).labels_)
+            yield {"c": c, "measure": name, "start": start, "converged": model.converged_, **quality._asdict()}
+
+
+runs = lab.grid(paper_runs, matrices.items())
+
+# %% tags=["hide-input"]
+PARTS = ["intra", "inter", "ratio"]
+grouped = runs.groupby(["c", "measure"], sort=False)
+table = (
+    grouped[PARTS].mean().assign(**{"s.d. of ratio": grouped["ratio"].std()}).sort_index(level=0, sort_remaining=False)
+)
+table = table.join(published.table("paper-table-2").set_index(["c", "measure"]).add_prefix("printed "))
+show.table(table.round(3), f"Means over {starts} starts, beside the paper's values on NASA.", source="paper Table 2")
+fig, axes = plots.panels(3)
+for ax, part in zip(axes, PARTS, strict=True):
+    plots.lines(runs, "c", part, "measure", ax=ax)
+    ax.set_xticks(cluster_counts)
+caption = "Distance within clusters, between them, and the ratio: mean and 95% interval over starts."
+show.figure(fig, runs, caption, source="paper Fig. 2", alt="Three panels with a line for each of six measures.")
+best = table["ratio"].dropna().groupby("c").idxmin()
+show.say(
+    "The lowest ratio is " + ", ".join(f"{name}'s at c = {c}" for c, name in best) + ".",
+    f"{(~runs['converged']).sum()} of {len(runs)} runs did not converge.",
+)
+
+
+# %%
+def claim(statement, finding, section, printed):
+    finding = claims.despite(design.judge(finding), "the paper's cleaning is under-specified")
+    show.claim(statement, finding, source=f"paper {section}", published=printed)
+
+
+ratio = runs.groupby(["start", "measure"])["ratio"].mean().unstack()  # one value for each start
+lowest = claims.all_of(*(claims.greater(ratio[name], ratio["IASS"]) for name in MEASURES if name != "IASS"))
+claim("IASS has the lowest cluster quality ratio.", lowest, "section 12", "Lowest at c = 6 and 8; second at 10.")
+binary, augmented = ratio[["BSS", "BUSS", "CBSS"]].mean(axis=1), ratio[["ASS", "AUSS", "IASS"]].mean(axis=1)
+finding = claims.greater(binary.rename("binary"), augmented.rename("augmented"))
+claim("Augmented measures have lower ratios than binary ones.", finding, "section 11", "Means of 0.304 and 0.308.")
+cosines, folders = ratio[["BSS", "ASS"]].mean(axis=1), ratio[["BUSS", "CBSS", "AUSS", "IASS"]].mean(axis=1)
+finding = claims.greater(cosines.rename("cosines"), folders.rename("with URLs"))
+claim("Measures that use URL structure have lower ratios.", finding, "Table 2", "Means of 0.288 and 0.342.")
+
+# %% [markdown]
+# ## Six different rulers
+#
+# Each ratio above is measured in its own dissimilarity. That is like holding a race in which every runner brings a
+# stopwatch. To see the problem, keep one clustering fixed and merely bend the ruler, by raising the distances to a
+# power. No session moves, and no pair changes its rank.
+
+# %%
+labels = wm.FCMdd(design.clusters(8, sample), m=m).fit(matrices["CBSS"]).labels_
+bent = pd.DataFrame(
+    {"power of 1 - S": p, "ratio": wm.cluster_quality(matrices["CBSS"] ** (p / 2), labels).ratio} for p in (1, 2, 4, 8)
+)
+show.table(bent, "One clustering, four rulers.")
+
+# %% [markdown]
+# A measure can therefore "win" by shrinking small distances, without grouping anyone better. We need judges that do not
+# belong to any contestant. Here are four.
+#
+# 1. **Shuffled labels.** How many standard deviations does the ratio lie below that of random labels, under the same
+#    measure? This removes the ruler's scale, though not all of its shape.
+# 2. **Prediction.** The F1 of the model-based recommender on later sessions.
+# 3. **Profile quality.** The [aggregate criterion](09_open_questions.py) of the profiles. It uses eq. 1 of the thesis,
+#    so it leans towards measures that know about folders.
+# 4. **Planted groups.** On simulated sessions we know what each visitor came for. The adjusted Rand index is 1 if the
+#    clusters are those groups, and 0 for chance.
+
+# %%
+c = cluster_counts[len(cluster_counts) // 2]
+planted = lab.planted_sessions(seed)
+
+
+def fair_runs(repeat, train, test, simulated, truth):
+    rng = np.random.default_rng([seed, repeat])
+    for name, measure in MEASURES.items():
+        model = wm.FCMdd(min(c, design.clusters(len(train), train)), m=m, init="random", measure=measure)
+        recommender = wm.ModelBased(model.set_params(random_state=seed + repeat)).fit(train)
+        D, labels = wm.dissimilarity(train, measure), recommender.clusterer_.labels_
+        shuffled = pd.Series([wm.cluster_quality(D, rng.permutation(labels)).ratio for _ in range(20)])
+        yield {
+            "repeat": repeat,
+            "measure": name,
+            "below shuffled (s.d.)": (shuffled.mean() - wm.cluster_quality(D, labels).ratio)
+            / (shuffled.std() or np.nan),
+            "F1": wm.evaluate(recommender, test, random_state=seed)["f1"].mean(),
+            "profile quality": wm.aggregate_quality(recommender.profiles_),
+            "planted groups (ARI)": adjusted_rand_score(truth, model.set_params(n_clusters=8).fit_predict(simulated)),
+        }
+
+
+cases = [(r, *pair, *lab.planted_sample(planted, 8, 50, [seed, r])) for r, pair in enumerate(design.samples())]
+fair = lab.grid(fair_runs, cases)
+
+# %% tags=["hide-input"]
+JUDGES = list(fair.columns[2:])
+fig, axes = plots.panels(2, 2, height=2.3, sharey=True)
+for ax, judge in zip(axes, JUDGES, strict=True):
+    plots.dots(fair, judge, "measure", ax=ax)
+caption = (
+    f"Four judges, higher is better: {repeats} samples, their mean and its 95% interval. The last panel is simulated."
+)
+show.figure(fig, fair, caption, alt="Four panels of dots with intervals, a row for each measure.")
+means = fair.groupby("measure")[JUDGES].mean().dropna(axis=1, how="all")
+show.say("The best mean is " + "; ".join(f"{name}'s by {judge}" for judge, name in means.idxmax().items()) + ".")
+
+# %% [markdown]
+# The paper's idea is the weighting, so the cleanest test sets each augmented measure against its binary twin.
+
+# %%
+by = {judge: fair.pivot(index="repeat", columns="measure", values=judge) for judge in JUDGES}
+twins = [("ASS", "BSS"), ("AUSS", "BUSS"), ("IASS", "CBSS")]
+tests = lab.hypothesis_table((f"{j}: {a} ≠ {b}", by[j][a], by[j][b], "two-sided") for j in JUDGES for a, b in twins)
+show.table(tests, "Augmented against binary. A positive effect favours the augmented measure.")
+better = [claims.greater(by[j]["IASS"].rename(f"{j}: IASS"), by[j]["CBSS"]) for j in JUDGES]
+claim(
+    "On common ground, IASS gives better clusters than CBSS.",
+    claims.all_of(*better),
+    "abstract",
+    "Argued from the ratios.",
+)
+
+# %% [markdown]
+# ## All the sessions
+#
+# The paper leaves larger logs to future work. Given `Sessions`, the library never stores the matrix, so we can use
+# every session of this log. It is one start for each measure, so read it as a check and not as a test.
+
+
+# %%
+def whole_log(name, measure):
+    model = wm.FCMdd(min(c, design.clusters(len(sessions), sessions)), m=m, init="random", measure=measure)
+    labels = model.set_params(random_state=seed).fit_predict(sessions)
+    quality = wm.cluster_quality(sessions, labels, measure=measure)._asdict()
+    yield {"measure": name, **quality, "profile quality": wm.aggregate_quality(wm.usage_profiles(sessions, labels))}
+
+
+everything = lab.grid(whole_log, MEASURES.items()).set_index("measure")
+show.table(everything, f"The six measures on all {len(sessions):,} sessions, with c = {c}.")
+order = everything["ratio"].dropna().sort_values().index
+show.say(f"From the lowest ratio to the highest: {', '.join(order)}.")
+
+# %% [markdown]
+# ## Take-aways
+#
+# - Time and repeat visits turn a set of pages into a weighted one, at no cost in data. Whether the weights are signal
+#   or noise is an empirical question.
+# - A score that is computed with the thing under test cannot rank the things under test.
+# - Judge on common ground: a task, a known truth, or at least a null model.
+# - Report the spread over random starts. A single run can put any close rival first.
+
+# %% [markdown]
+# ## Quiz
+#
+# **1.** Why is time divided by the page's size?
+#
+# <details><summary>Answer</summary>
+#
+# A long page takes longer to read whatever the interest. The price is that a tiny page left open gets an enormous
+# weight.
+#
+# </details>
+#
+# **2.** What is the cluster quality ratio of random labels?
+#
+# <details><summary>Answer</summary>
+#
+# About 1, since pairs within and between clusters are then the same kind of pair.
+#
+# </details>
+#
+# **3.** Why are BUSS and AUSS not 0 between a session and its copy?
+#
+# <details><summary>Answer</summary>
+#
+# They average over all pairs of pages, and a session's pages are not all similar to each other. Only the diagonal is
+# set to 0.
+#
+# </details>
+
+# %% [markdown]
+# ## Exercises
+#
+# **1.** Hold the ruler fixed: cluster with each measure, but compute every ratio in CBSS. Who is favoured now, and why
+# is this still unfair?
+
+# %% tags=["solution", "hide-cell"]
+for name, D in matrices.items():
+    labels = wm.FCMdd(design.clusters(c, sample), m=m).fit(D).labels_
+    print(f"{name}: {wm.cluster_quality(matrices['CBSS'], labels).ratio:.3f}")
+# CBSS now plays at home: its clustering is the only one that was fitted to the ruler.
+
+# %% [markdown]
+# **2.** How concentrated is relevance? Find the share of a session's total weight that its heaviest page holds.
+
+# %% tags=["solution", "hide-cell"]
+weights = sample.weighted(wm.page_relevance(sample))
+heaviest = weights.max(axis=1).toarray().ravel() / weights.sum(axis=1).A1
+print(f"{heaviest.mean():.0%} on average, against {np.mean(1 / sample.lengths):.0%} with equal weights")
+
+# %% [markdown]
+# **3.** The paper also suggests trying other algorithms. Compare the six by the model-based F1 with RFSC.
+
+# %% tags=["solution", "hide-cell"]
+train, test = design.samples()[0]
+for name, measure in MEASURES.items():
+    recommender = wm.ModelBased(wm.RFSC(design.clusters(40, train), measure=measure)).fit(train)
+    print(f"{name}: F1 {wm.evaluate(recommender, test)['f1'].mean():.3f}")

@@ -1,0 +1,351 @@
+# %% [markdown]
+# # 9. The open questions
+#
+# {cite:t}`ketata2009` ends with a list of things that it could not try, mostly for lack of computing time. **What
+# happens when we try them?** This chapter takes four; [the next](09_blend.py) builds a better recommender. The verdicts
+# here are on statements of our own, and stay out of the scorecard.
+#
+# > **Objectives.** After this chapter you can choose a validity index on evidence, say how the two recommenders scale,
+# > use one number for profile quality, and plug in another page similarity.
+# >
+# > **Prerequisites.** Chapters [3](03_clustering.py) to [6](06_profile_comparison.py), and
+# > [Appendix A](a_validity_indices.py). **Time.** An hour.
+
+# %% tags=["parameters"]
+data = "simulated"  # a log, a folder of logs or a data set's name
+timeout = "45min"  # the pause that ends a session
+min_pages = 3  # sessions with fewer distinct pages are dropped
+seed = 0  # fixes every random choice
+m = 1.2  # the fuzzifier, where it is not the thing that varies
+sweep_size = 300  # sessions in each sample of questions 1 and 3
+sizes = [500, 2000, 5000, 15000, 50000]  # training sessions in question 2
+similarity_size = 1000  # training sessions in question 4
+repeats = 6  # samples in each experiment
+
+# %%
+import numpy as np
+import pandas as pd
+from sklearn.metrics import adjusted_rand_score
+
+import webmine as wm
+from webmine.compendium import claims, plots, show
+from webmine.compendium import experiments as lab
+
+sessions = lab.open_data(data, timeout, min_pages)
+design = lab.Design(sessions, [sweep_size] * repeats, seed)
+
+# %% [markdown]
+# ## 1. Which index can be trusted?
+#
+# The thesis tested three indices for bias, and proposed to do the same for all, including those that need coordinates.
+# A useful index should pass three tests. It should not simply follow $C$ or $m$. It should point to the true number of
+# groups where there is one. And it should prefer the clusterings that predict better.
+#
+# One experiment serves them all: fit a series of models to a sample, and record every index, the model-based F1 and,
+# for question 3, the quality of the profiles.
+
+# %%
+ALGORITHMS = {
+    "RFSC": lambda c, m: wm.RFSC(c),
+    "LFCMdd": lambda c, m: wm.LFCMdd(c, m=m),
+    "RFCMdd": lambda c, m: wm.RFCMdd(c, m=m),
+    "ARCA": lambda c, m: wm.ARCA(c, m=m, random_state=seed),
+}
+
+
+def series(sample, name, settings, train, test=None, truth=None):
+    models = [ALGORITHMS[name](c, fuzzifier).fit(train) for c, fuzzifier in settings]
+    indices = wm.validity_sweep(models, wm.dissimilarity(train)).to_dict("records")
+    for model, (_, fuzzifier), row in zip(models, settings, indices, strict=True):
+        recommender = wm.ModelBased(model, prefit=True).fit(train)
+        row |= {"sample": sample, "algorithm": name, "C": model.n_clusters_, "m": fuzzifier}
+        row |= {"Q": wm.aggregate_quality(recommender.profiles_), **wm.overall_quality(recommender.profiles_, train)}
+        row["troubled"] = model.collapsed_ or not model.converged_
+        if truth is None:
+            yield row | {"F1": wm.evaluate(recommender, test, random_state=seed)["f1"].mean()}
+        else:
+            yield row | {"ARI": adjusted_rand_score(truth, model.labels_), "groups": len(set(truth))}
+
+
+# %%
+over_c, over_m, over_truth, planted = [], [], [], lab.planted_sessions(seed)
+for i, (train, test) in enumerate(design.samples()):
+    counts = np.unique(np.linspace(2, design.clusters(30, train), 8).round().astype(int)).tolist()
+    simulated, truth = lab.planted_sample(planted, (4, 6, 8)[i % 3], 25, [seed, i])
+    for name in ALGORITHMS:
+        over_c.append((i, name, [(c, m) for c in counts], train, test))
+        over_truth.append((i, name, [(c, m) for c in range(2, 13)], simulated, None, truth))
+        if name != "RFSC":  # which has no fuzzifier
+            over_m.append((i, name, [(design.clusters(10, train), f) for f in (1.1, 1.2, 1.4, 1.7, 2)], train, test))
+by_c, by_m, by_truth = (lab.grid(series, cases) for cases in (over_c, over_m, over_truth))
+
+# %% tags=["hide-input"]
+SYMBOLS = {name: index.symbol + "*" * index.adapted for name, index in wm.INDICES.items()}
+SIGN = pd.Series({name: 1 if index.better == "higher" else -1 for name, index in wm.INDICES.items()})
+
+
+def correlations(runs, columns, target, keys=("sample", "algorithm")):
+    """A row for each series: the rank correlation of each column with the target."""
+    return runs.groupby(list(keys), sort=False)[[*columns, target]].apply(
+        lambda run: pd.Series({name: claims.rank_correlation(run[name], run[target]) for name in columns})
+    )
+
+
+rho = {"C": correlations(by_c, SYMBOLS, "C"), "m": correlations(by_m, SYMBOLS, "m")}
+means = {key: values.groupby("algorithm", sort=False).mean().T.rename(SYMBOLS) for key, values in rho.items()}
+fig, axes = plots.panels(2, height=7.2, width_ratios=[4, 3.4])
+for ax, (key, table) in zip(axes, means.items(), strict=True):
+    plots.heat(table, "rank correlation", ax=ax, signed=True, bar=key == "m")
+    ax.set_title(f"dependence on {key}")
+caption = (
+    f"Mean rank correlation over {repeats} samples. Pale is objective; blank is undefined or constant; * is adapted."
+)
+numbers = pd.concat(means, axis=1).rename_axis("index")
+show.figure(fig, numbers, caption, alt="Two heat maps of 27 indices against the algorithms.")
+worst = means["C"].abs().max(axis=1, skipna=False).dropna().sort_values()
+fits = pd.concat([by_c, by_m, by_truth])["troubled"]
+show.say(
+    "Indices whose correlation with C stays within ±0.5 for all four algorithms:",
+    f"{', '.join(worst.index[worst <= 0.5]) or 'none'}.",
+    f"{fits.sum()} of {len(fits)} fits collapsed or did not converge; they are included.",
+)
+
+# %% [markdown]
+# Having no trend is not enough, since a random number has none either. For the second test we draw sessions from 4, 6
+# or 8 planted groups, try $C$ from 2 to 12, and see whether the index is best at the truth. For the third we correlate
+# the index with F1 along each sweep of this book's data, with the sign turned so that positive is good.
+
+
+# %% tags=["hide-input"]
+def picks(run):
+    """For each index, whether its best value is at the true number of groups."""
+    scores = (run[list(SYMBOLS)] * SIGN).fillna(-np.inf).round(9)
+    return (run["C"].to_numpy()[scores.to_numpy().argmax(axis=0)] == run["groups"].iloc[0]) & np.isfinite(scores.max())
+
+
+found = by_truth.groupby(["sample", "algorithm"])[[*SYMBOLS, "C", "groups"]].apply(picks).groupby("sample").mean()
+tracks = (correlations(by_c, SYMBOLS, "F1") * SIGN).groupby("sample").mean()
+order = found.mean().sort_values(ascending=False, kind="stable").index
+titles = ["share of runs that find the planted C (simulated)", "rank correlation with F1"]
+rows = pd.DataFrame(
+    {title: table[order].stack(future_stack=True) for title, table in zip(titles, [found, tracks], strict=True)}
+)
+rows = rows.rename_axis(["sample", "index"]).rename(SYMBOLS).reset_index()
+fig, axes = plots.panels(2, height=6.4, sharey=True)
+for ax, title, limits in zip(axes, titles, [(-0.05, 1.05), (-1.05, 1.05)], strict=True):
+    plots.dots(rows, title, "index", ax=ax)
+    ax.set_xlim(limits)
+caption = "Two tests of usefulness: each sample, averaged over the algorithms, with the mean and its 95% interval."
+show.figure(fig, rows, caption, alt="Two panels of dots with intervals, a row for each index.")
+leaders = [", ".join(f"{SYMBOLS[n]} ({v:.2f})" for n, v in t.mean().nlargest(3).items()) for t in (found, tracks)]
+show.say(
+    f"Answer: the planted number is found most often by {leaders[0]}; guessing would score {1 / 11:.2f}.",
+    f"Prediction is tracked best by {leaders[1] or 'none'}. The thesis's Xie-Y scores {found['xie_y'].mean():.2f} and",
+    f"{tracks['xie_y'].mean():.2f}. Leaders picked from so many are partly lucky, and an index that follows C will",
+    "track F1 whenever F1 follows C too.",
+)
+
+# %% [markdown]
+# ## 2. Does the gap close?
+#
+# The thesis saw Fuzzy Hybrid's lead over model-based filtering shrink towards 5,000 training sessions, and wondered
+# what happens beyond. We keep its settings, one cluster for every 25 sessions and at least 25 in a cluster, and go as
+# far as the log allows.
+
+# %%
+possible = sorted(
+    {max(10, min(size, int(0.72 * len(sessions)))) if size * 1.25 > len(sessions) else size for size in sizes}
+)
+scaling = lab.Design(sessions, possible, seed)
+
+
+def at_scale(repeat, train, test):
+    model = wm.RFSC(max(2, len(train) // 25), min_cardinality=min(25, len(train) // 20)).fit(train)
+    for name, kind in [("Fuzzy Hybrid", wm.FuzzyHybrid), ("Model-based", wm.ModelBased)]:
+        f1 = wm.evaluate(kind(model, prefit=True).fit(train), test, random_state=seed)["f1"].mean()
+        yield {"repeat": repeat, "sessions": len(train), "recommender": name, "clusters": model.n_clusters_, "F1": f1}
+
+
+scaled = lab.grid(at_scale, [(r, *sample) for r in range(repeats) for sample in scaling.samples(r)])
+
+# %% tags=["hide-input"]
+fig, ax = plots.panels()
+plots.lines(scaled, "sessions", "F1", "recommender", ax=ax)
+ax.set_xscale("log")
+plots.plain_ticks(ax.xaxis)
+caption = f"F1 against training size: mean and 95% interval over {repeats} samples, which overlap at the largest sizes."
+show.figure(fig, scaled, caption, alt="Two lines of F1 against a logarithmic axis of sessions.")
+f1 = scaled.pivot(index=["sessions", "repeat"], columns="recommender", values="F1")
+gap = f1["Fuzzy Hybrid"] - f1["Model-based"]
+small, large = possible[0], possible[-1]
+show.say(f"Answer: the lead is {gap[small].mean():.3f} at {small:,} sessions and {gap[large].mean():.3f} at {large:,}.")
+finding = design.judge(claims.alike(f1["Fuzzy Hybrid"][large], f1["Model-based"][large]))
+finding = claims.despite(finding, f"the log allows only {large:,} training sessions" * (large < max(sizes)))
+show.answer("At the largest size the gap has closed, to under 10%.", finding)
+
+# %% [markdown]
+# ## 3. One number for profile quality
+#
+# Four criteria give four rankings. To get one we need to decide two things: how the criteria trade off, and how
+# profiles add up.
+#
+# A profile that fails one criterion is useless however well it does on the rest, so we take a *geometric* mean, which a
+# single zero pulls to zero. And a profile matters as much as the visits that it describes, so we weigh it by the size
+# $n_a$ of its cluster. That removes the advantage of tiny clusters that we met in
+# [chapter 6](06_profile_comparison.py).
+#
+# $$
+# Q = \sum_a \frac{n_a}{N} \left(\mathrm{Coh}_a \cdot \mathrm{Str}_a \cdot \min_{b \ne a} \mathrm{FDist}_{ab}
+# \cdot \mathrm{Own}_a\right)^{1/4}
+# $$
+#
+# Distinctness is from the *nearest* profile, because one duplicate is enough to make a profile redundant. *Ownership*
+# stands in for coverage: each page counts one over the number of profiles that hold it, and $\mathrm{Own}_a$ is the
+# mean. $Q$ has no constant to tune, and an empty profile scores 0.
+#
+# Does it mean anything? Question 1 left us many clusterings of each sample. Across them, $Q$ should rise with the
+# recovery of the planted groups, and with F1.
+
+# %%
+CRITERIA = ["Q", "coherence", "distinctness", "strength", "coverage"]
+with_truth = correlations(by_truth, CRITERIA, "ARI", ["sample"])
+with_f1 = correlations(by_c, CRITERIA, "F1", ["sample"])
+
+# %% tags=["hide-input"]
+titles = ["rank correlation with planted groups (simulated)", "rank correlation with F1"]
+rows = pd.DataFrame(dict(zip(titles, (t.stack(future_stack=True) for t in (with_truth, with_f1)), strict=True)))
+rows = rows.rename_axis(["sample", "criterion"]).reset_index()
+fig, axes = plots.panels(2, height=2.5, sharey=True)
+for ax, title in zip(axes, titles, strict=True):
+    plots.dots(rows, title, "criterion", ax=ax)
+    ax.set_xlim(-1.05, 1.05)
+caption = "Q and the thesis's four overall criteria: each sample, the mean and its 95% interval."
+show.figure(fig, rows, caption, alt="Two panels of dots with intervals, a row for each criterion.")
+finding = claims.between(with_truth["Q"], 0, np.inf, "Rank correlation, on simulated sessions:")
+show.answer("Q rises with the recovery of planted groups.", design.judge(finding))
+show.answer(
+    "Q rises with prediction quality.", design.judge(claims.between(with_f1["Q"], 0, np.inf, "Rank correlation"))
+)
+
+# %% [markdown]
+# $Q$ and F1 want different things, so they may part ways. Splitting a course into five overlapping profiles can help
+# prediction, and is exactly what $Q$ punishes.
+#
+# ## 4. Page similarity beyond syntax
+#
+# Eq. 1 knows only folders, so a course's pages on the department's site and on its professor's look unrelated. The
+# thesis suggests three remedies.
+#
+# - **Co-usage:** two pages are similar if the same training sessions hold them.
+# - **Words:** two pages are similar if their URLs share words, wherever those stand.
+# - **Higher folders:** a shared first segment gives 1/2, a second adds 1/4, and so on. Depth then no longer dilutes a
+#   shared subject.
+#
+# Each takes the place of eq. 1 in the session similarity. Coherence cannot be the judge, since it would be measured
+# with a contestant's ruler. We use F1, and for the profiles their WAVP on the test sessions, weighted by cluster size.
+# Neither involves any page similarity.
+
+# %%
+wider = lab.Design(sessions, [similarity_size] * repeats, seed, quiet=True)
+
+
+def with_similarities(repeat, train, test):
+    similarities = {
+        "eq. 1": None,
+        "co-usage": wm.usage_similarity(train),
+        "words": wm.word_similarity,
+        "higher folders": wm.folder_similarity,
+    }
+    for name, similarity in similarities.items():
+        model = wm.RFSC(wider.clusters(40, train), measure=wm.Measure(page_similarity=similarity)).fit(train)
+        plain, hybrid = (kind(model, prefit=True).fit(train) for kind in (wm.ModelBased, wm.FuzzyHybrid))
+        row = {"repeat": repeat, "similarity": name}
+        row["WAVP"] = np.nansum([p.size * wm.wavp(p, test) for p in plain.profiles_]) / len(train)
+        row["F1, model-based"] = wm.evaluate(plain, test, random_state=seed)["f1"].mean()
+        yield row | {"F1, Fuzzy Hybrid": wm.evaluate(hybrid, test, random_state=seed)["f1"].mean()}
+
+
+tried = lab.grid(with_similarities, [(r, *sample) for r, sample in enumerate(wider.samples())])
+
+# %% tags=["hide-input"]
+judges = list(tried.columns[2:])
+change = tried.set_index(["repeat", "similarity"])
+change = (change - change.xs("eq. 1", level="similarity")).drop("eq. 1", level="similarity").reset_index()
+fig, axes = plots.panels(3, height=2.1, sharey=True)
+for ax, judge in zip(axes, judges, strict=True):
+    plots.dots(change, judge, "similarity", ax=ax)
+    ax.axvline(0, color=plots.GREY, linestyle="--")
+caption = "The gain over eq. 1 on the same sample, with the mean and its 95% interval."
+show.figure(fig, tried, caption, alt="Three panels of dots with intervals around a line at zero.")
+by = {judge: tried.pivot(index="repeat", columns="similarity", values=judge) for judge in judges}
+for name in ("co-usage", "words", "higher folders"):
+    findings = [claims.greater(by[j][name].rename(f"{j}: {name}"), by[j]["eq. 1"]) for j in judges]
+    show.answer(f"Similarity by {name} gives better profiles than eq. 1.", wider.judge(findings[0]))
+    show.answer(f"Similarity by {name} predicts better than eq. 1.", wider.judge(claims.all_of(*findings[1:])))
+
+# %% [markdown]
+# ## Take-aways
+#
+# - Test an index on data whose answer you know before you let it choose $C$.
+# - A trend that was seen over a narrow range says little about what lies beyond it.
+# - An aggregate criterion is a statement of what you value. Define it before you look, and check it against something
+#   outside itself.
+# - When the thing under test is a similarity, the judge must not use one.
+
+# %% [markdown]
+# ## Quiz
+#
+# **1.** An index is uncorrelated with C. Is it a good index?
+#
+# <details><summary>Answer</summary>
+#
+# Not necessarily. It must also be best near the right answer; noise is uncorrelated too.
+#
+# </details>
+#
+# **2.** Why does Q use a geometric mean?
+#
+# <details><summary>Answer</summary>
+#
+# So that a failure on one criterion cannot be bought back with the others.
+#
+# </details>
+#
+# **3.** Why must co-usage be learnt from the training sessions only?
+#
+# <details><summary>Answer</summary>
+#
+# Otherwise the hidden pages of the test sessions would shape the similarity, which is a leak.
+#
+# </details>
+
+# %% [markdown]
+# ## Exercises
+#
+# **1.** Use $Q$ to choose $C$ for RFSC on a sample with six planted groups.
+
+# %% tags=["solution", "hide-cell"]
+simulated, truth = lab.planted_sample(planted, 6, 40, [seed, 99])
+Q = {c: wm.aggregate_quality(wm.usage_profiles(simulated, wm.RFSC(c).fit_predict(simulated))) for c in range(2, 13)}
+print(f"Q is highest at C = {max(Q, key=Q.get)}.")
+
+# %% [markdown]
+# **2.** Which algorithm recovers the planted groups best when it is told their number?
+
+# %% tags=["solution", "hide-cell"]
+for name, value in by_truth[by_truth["C"] == by_truth["groups"]].groupby("algorithm")["ARI"].mean().items():
+    print(f"{name}: adjusted Rand index {value:.2f}")
+
+# %% [markdown]
+# **3.** Write a page similarity of your own, the mean of eq. 1 and the word similarity, and try it.
+
+
+# %% tags=["solution", "hide-cell"]
+def mixed(urls, others):
+    return (wm.url_similarity(urls, others) + wm.word_similarity(urls, others).toarray()) / 2
+
+
+train, test = design.samples()[0]
+for label, similarity in [("eq. 1", None), ("mixed", mixed)]:
+    recommender = wm.MemoryBased(measure=wm.Measure(page_similarity=similarity)).fit(train)
+    print(f"{label}: F1 {wm.evaluate(recommender, test)['f1'].mean():.3f}")
