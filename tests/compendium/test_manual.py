@@ -1,0 +1,94 @@
+"""The manual's commands and figures are true."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+
+import webmine as wm
+from webmine.compendium import published
+from webmine.compendium.chapters import SOURCES
+
+from .conftest import webmine
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (SOURCES / "book" / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.fixture
+def shell(small_log, tmp_path):
+    shutil.copy(small_log, tmp_path / "access.log")
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+    def run(script):
+        result = subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=env, capture_output=True, text=True)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    return run
+
+
+@pytest.mark.parametrize("page", ["api.md", "rerunning.md"])
+def test_python_examples_run(page, shell, tmp_path):
+    (tmp_path / "example.py").write_text("\n".join(blocks(page, "python")))
+    assert re.search(r"0\.\d+", shell("python example.py"))
+
+
+def test_the_reference_lists_every_public_name():
+    text = (SOURCES / "book/api.md").read_text(encoding="utf-8")
+    assert [name for name in wm.__all__ if not re.search(rf"(webmine|`wm)\.{name}\b", text)] == []
+
+
+def test_the_readme_states_the_recorded_count():
+    counts = published.recorded()[0]["verdict"].value_counts()
+    text = " ".join((SOURCES / "README.md").read_text(encoding="utf-8").split())
+    assert f"{counts.sum()} claims" in text
+    assert (
+        f"{counts['holds']} hold, {counts['does not hold']} do not, and {counts['inconclusive']} are inconclusive"
+        in text
+    )
+
+
+@pytest.mark.book
+@pytest.mark.parametrize("script", blocks("rerunning.md", "bash"), ids=lambda script: script[:40])
+def test_how_to_commands_run(script, shell, tmp_path):
+    if "--pdf" in script and not shutil.which("latexmk"):
+        pytest.skip("needs TeX")
+    shell(script)
+    assert [*tmp_path.rglob("index.html"), *tmp_path.glob("mine.ipynb")]
+
+
+@pytest.mark.book
+def test_your_own_recommender_joins_chapter_4(shell, tmp_path):
+    webmine("notebooks", tmp_path)
+    notebook = nbformat.read(tmp_path / "04_prediction.ipynb", 4)
+    [cell] = [cell for cell in notebook.cells if "def recommenders" in cell.source]
+    definition, entry = (
+        blocks("rerunning.md", "python")[0].partition("train, test")[0],
+        blocks("rerunning.md", "text")[0],
+    )
+    cell.source = definition + cell.source.replace("return {", "return {" + entry)
+    nbformat.write(notebook, tmp_path / "edited.ipynb")
+    shell("papermill edited.ipynb done.ipynb -p data access.log -y 'sizes: [100, 200]'")
+    assert "<td>Together</td>" in (tmp_path / "done.ipynb").read_text(encoding="utf-8")
+
+
+@pytest.mark.book
+def test_plain_jupyter_book_builds_the_sources(shell, tmp_path):
+    """On a copy in which two chapters stand for all; the scorecard also shows that it can run the others itself."""
+    for name in ("book", "notebooks"):
+        shutil.copytree(SOURCES / name, tmp_path / name)
+    for name in ("_config.yml", "_toc.yml"):
+        shutil.copy(SOURCES / name, tmp_path)
+    for path in (tmp_path / "notebooks").glob("*.py"):
+        text = path.read_text(encoding="utf-8").replace('data = "simulated"', 'data = "../access.log"')
+        path.write_text(text if path.name[:2] in ("01", "07") else text.partition("\n\n# %% tags")[0], encoding="utf-8")
+    shell("jupyter-book build . -W")
+    assert "wm-card" in (tmp_path / "_build/html/notebooks/01_introduction.html").read_text(encoding="utf-8")
+    assert "hold on this data" in (tmp_path / "_build/html/notebooks/07_conclusions.html").read_text(encoding="utf-8")
