@@ -46,6 +46,15 @@ def test_fcmdd_equals_its_equations(kind, options, lists, c, m):
         )
 
 
+@pytest.mark.parametrize("measure", wm.MEASURES)
+def test_bounds_on_costs_never_change_a_medoid(sessions, measure):
+    """Sessions use the bounds, and a matrix does not."""
+    part, D = sessions[:700], wm.dissimilarity(sessions[:700], measure)
+    for seed in range(4):
+        model = wm.FCMdd(6, m=1.5, init="random", random_state=seed, measure=measure)
+        assert model.fit(part).medoid_indices_.tolist() == clone(model).fit(D).medoid_indices_.tolist()
+
+
 def test_the_variants_without_limits_are_fcmdd(sessions):
     models = wm.FCMdd(12), wm.LFCMdd(12, p=300), wm.RFCMdd(12, s=300)
     assert len({tuple(model.fit(sessions[:300]).medoid_indices_) for model in models}) == 1

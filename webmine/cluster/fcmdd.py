@@ -7,8 +7,10 @@ from typing import Literal, cast
 import numpy as np
 
 from ..estimator import require_count
-from ..similarity.relation import Relation
-from .base import MedoidClusterer, first_least, require_distinct, require_fuzzifier, shares
+from ..similarity.relation import Relation, SessionRelation
+from .base import TIE, MedoidClusterer, first_least, require_distinct, require_fuzzifier, shares
+
+Arrays = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(eq=False)
@@ -17,7 +19,7 @@ class FCMdd(MedoidClusterer):
 
     The first medoid is the most central object (the thesis) or a random one (the paper); each further one is the
     farthest from those before. Two medoids are never at distance 0, which can leave fewer than `n_clusters`.
-    `objective_` is the sum of membership ** m x dissimilarity before pruning. An iteration takes N² C steps.
+    `objective_` is the sum of membership ** m x dissimilarity before pruning. An iteration takes up to N² C steps.
 
     >>> FCMdd(n_clusters=2).fit([[0, 0.1, 1], [0.1, 0, 0.9], [1, 0.9, 0]]).labels_
     array([0, 0, 1])
@@ -34,12 +36,13 @@ class FCMdd(MedoidClusterer):
 
     def _find_prototypes(self, relation: Relation) -> np.ndarray:
         medoids, rows = self._start(relation)
-        self.converged_ = False
+        self.converged_, before = False, None
         while not self.converged_ and self.n_iter_ < self.max_iter:
             self.n_iter_ += 1
             self.converged_ = True
             weights = shares(rows, self.m)[1]
-            candidates, costs = self._costs(relation, rows, weights)
+            candidates, costs = self._costs(relation, rows, weights, before)
+            before = weights, costs
             for i, scale in enumerate(weights.sum(axis=1) * rows.max()):
                 at_zero = rows[:, candidates[i]] == 0
                 allowed = at_zero.sum(axis=0) == at_zero[i]  # not at distance 0 from another medoid
@@ -50,7 +53,7 @@ class FCMdd(MedoidClusterer):
         self.objective_ = float(np.sum(shares(rows, self.m)[1] * rows))
         return rows.argmin(axis=0)
 
-    def _start(self, relation: Relation) -> tuple[np.ndarray, np.ndarray]:
+    def _start(self, relation: Relation) -> Arrays:
         """The first medoids, and their rows of dissimilarities."""
         wanted = cast(int, self.n_clusters)
         if self.init == "random":
@@ -68,9 +71,20 @@ class FCMdd(MedoidClusterer):
             require_distinct(wanted, relation)
         return np.array(medoids), np.array(rows)
 
-    def _costs(self, relation: Relation, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Step 2.2. Per cluster: its candidate medoids in rising order, and the cost of each."""
-        return np.broadcast_to(np.arange(relation.n), weights.shape), relation.sums(weights)
+    def _costs(self, relation: Relation, rows: np.ndarray, weights: np.ndarray, before: Arrays | None) -> Arrays:
+        """Step 2.2. Per cluster: its candidate medoids in rising order, and the cost of each.
+
+        `before` has the last iteration's weights and costs. Sessions are at most 1 apart, so no cost can have fallen
+        by more than the weight that its cluster lost. A session that still cannot beat the medoid keeps that bound.
+        """
+        everyone = np.broadcast_to(np.arange(relation.n), weights.shape)
+        if before and isinstance(relation, SessionRelation):
+            costs = before[1] - np.maximum(before[0] - weights, 0).sum(axis=1, keepdims=True)
+            cluster, rivals = np.nonzero(costs <= np.sum(weights * (rows + 2 * TIE), axis=1, keepdims=True))
+            if len(rivals) < relation.n / 2:  # otherwise one pass over all pairs is quicker
+                costs[cluster, rivals] = relation.paired_sums(rivals, weights, cluster)
+                return everyone, costs
+        return everyone, relation.sums(weights)
 
     def _check_settings(self) -> None:
         super()._check_settings()
@@ -87,7 +101,7 @@ class LFCMdd(FCMdd):
     _: KW_ONLY
     p: int | None = None  #: by default 0.75 N / C, rounded up
 
-    def _costs(self, relation: Relation, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _costs(self, relation: Relation, rows: np.ndarray, weights: np.ndarray, before: Arrays | None) -> Arrays:
         p = math.ceil(0.75 * relation.n / len(rows)) if self.p is None else self.p
         require_count("p", p)
         candidates = _least(-weights, p)
@@ -103,7 +117,7 @@ class RFCMdd(FCMdd):
     _: KW_ONLY
     s: int | None = None  #: by default N / 2, rounded up
 
-    def _costs(self, relation: Relation, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _costs(self, relation: Relation, rows: np.ndarray, weights: np.ndarray, before: Arrays | None) -> Arrays:
         s = math.ceil(relation.n / 2) if self.s is None else self.s
         require_count("s", s)
         # An object's part of the objective equals (sum of r ** (1 / (1 - m))) ** (1 - m), and cannot overflow.
