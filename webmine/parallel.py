@@ -1,7 +1,8 @@
 """Spreading work over all cores or, inside `joblib.parallel_config`, over `n_jobs` threads or a cluster."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -27,4 +28,14 @@ def spread(task: Callable[..., T], *args: Any, work: float, shared: bool = False
         with ThreadPoolExecutor(parts) as pool:
             return list(pool.map(lambda part: task(*args, part, parts), range(parts)))
     parts = 4 * backend.effective_n_jobs(n_jobs or -1)  # a worker that dies then loses little
-    return joblib.Parallel(n_jobs=n_jobs or -1)(joblib.delayed(task)(*args, part, parts) for part in range(parts))
+    return submit((partial(task, *args, part, parts) for part in range(parts)), n_jobs or -1)
+
+
+def submit(calls: Iterable[Callable[[], T]], n_jobs: int | None = None) -> list[T]:
+    """Make the calls on joblib's backend.
+
+    They come with their arguments bound: joblib would park a large argument on one worker, and lose it with that.
+    """
+    import joblib
+
+    return joblib.Parallel(n_jobs=n_jobs)(joblib.delayed(call)() for call in calls)

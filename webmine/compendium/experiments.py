@@ -6,7 +6,7 @@ import tempfile
 import time
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +18,7 @@ from ..cluster.base import ClusteringWarning
 from ..datasets.loading import load_sessions
 from ..datasets.simulation import planted_groups, simulate
 from ..logs.views import PageViews
+from ..parallel import submit
 from ..sessions import Sessions
 from ..similarity.relation import as_relation
 from ..stats import holm, wilcoxon
@@ -46,6 +47,7 @@ def open_data(data: str, timeout: str, min_pages: int) -> Sessions:
     if address := os.environ.get(SCHEDULER):
         from distributed import Client
 
+        warnings.filterwarnings("ignore", "Sending large graph")  # see `submit`
         Client(address, timeout=20)
         joblib.parallel_config(backend="dask", n_jobs=-1)
     views, label = page_views(data)
@@ -126,7 +128,7 @@ class Design:
 
 def grid(experiment: Callable[..., Iterable[dict[str, Any]]], cases: Iterable[Sequence[Any]]) -> pd.DataFrame:
     """Run `experiment(*case)` for each case, on the cluster if there is one, and collect the rows that it yields."""
-    parts = joblib.Parallel()(joblib.delayed(_rows)(experiment, case) for case in cases)
+    parts = submit(partial(_rows, experiment, case) for case in cases)
     return pd.DataFrame([row for rows in parts for row in rows])
 
 
