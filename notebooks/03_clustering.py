@@ -21,7 +21,7 @@ min_cardinality = 2  # smaller clusters are pruned
 m = 1.2  # the fuzzifier
 tol = 0.1  # ARCA stops when no membership changes by this much
 sweep_size = 300  # sessions in each sample of the sweep over C
-sweep_max = 40  # the sweep runs from C = 2 to this
+sweep_max = 40  # the sweep runs from 2 clusters to this many
 repeats = 5  # samples in the sweep
 n_candidates = 50  # sessions that Fuzzy Hybrid examines for a prediction
 top_n = 5  # pages to recommend

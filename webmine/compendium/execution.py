@@ -33,6 +33,7 @@ from .plan import Job, Plan
 from .results import claims_of
 
 _CACHED_NOTEBOOKS = 100
+_SLOWEST = ("09_blend", "08_session_measures", "09_open_questions", "04_prediction", "10_your_site")
 _THREAD_LIMITS = (
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",
@@ -81,8 +82,8 @@ def execute(
         runner = _Runner(Path(folder), progress, {HANDOVER: folder, SCHEDULER: scheduler or ""})
         last = [job for job in todo if job.chapter.gathers_claims]
         alone = [job for job in todo if job.chapter.measures_time]
-        together = sorted(set(todo) - {*last, *alone}, key=lambda job: (job.chapter.name < "1", job.chapter.name))
-        for group in [together[::-1], *([job] for job in alone + last)]:  # later chapters take longer, and start first
+        together = sorted(set(todo) - {*last, *alone}, key=lambda job: _start_order(job.chapter))
+        for group in [together, *([job] for job in alone + last)]:
             Path(folder, "claims.json").write_text(json.dumps(claims_of(notebooks)), encoding="utf-8")
             for job, notebook in runner.run_all(group):
                 notebooks[job.chapter.name] = notebook
@@ -92,6 +93,11 @@ def execute(
     for path in sorted(cache.glob("*.ipynb"), key=os.path.getmtime)[:-_CACHED_NOTEBOOKS]:
         path.unlink(missing_ok=True)
     return notebooks
+
+
+def _start_order(chapter: Chapter) -> tuple[int, str]:
+    """Slow chapters start first, so that no core waits at the end."""
+    return (_SLOWEST.index(chapter.name) if chapter.name in _SLOWEST else len(_SLOWEST)), chapter.name
 
 
 class _Runner:
@@ -123,7 +129,7 @@ class _Runner:
                 job.values,
                 kernel_name="python3",
                 progress_bar=False,
-                kernel_manager_class=_kernel_manager(env),
+                kernel_manager_class=_kernel_manager(env, self.folder / name),
                 on_cell_executed=partial(self._advance, task),
             )
         except papermill.PapermillExecutionError as error:
@@ -145,22 +151,18 @@ class _Runner:
         self.progress.advance(task)
 
 
-def _kernel_manager(env: dict[str, str]) -> type[AsyncKernelManager]:
+def _kernel_manager(env: dict[str, str], sockets: Path) -> type[AsyncKernelManager]:
     """A manager that starts this very Python, whatever "python3" means in the user's Jupyter."""
 
     class Manager(AsyncKernelManager):
+        def __init__(self, **options: Any) -> None:
+            # Kernels that start together can pick the same free port; files of their own cannot clash.
+            super().__init__(**options, **({"transport": "ipc", "ip": str(sockets)} if os.name == "posix" else {}))
+
         @property
         def kernel_spec(self) -> KernelSpec:
-            command = [
-                sys.executable,
-                "-P",
-                "-m",
-                "ipykernel_launcher",
-                "-f",
-                "{connection_file}",
-                "--log-level=CRITICAL",
-            ]
-            return KernelSpec(argv=command, env=env | {"MPLBACKEND": "agg"}, language="python")
+            arguments = ["-P", "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=CRITICAL"]
+            return KernelSpec(argv=[sys.executable, *arguments], env=env | {"MPLBACKEND": "agg"}, language="python")
 
     return Manager
 
