@@ -39,7 +39,11 @@ sessions = open_data(data, timeout, min_pages)
 # %% tags=["hide-input"]
 offline = ["access log", "page views", "sessions", "dissimilarities"]
 steps = {name: (0.1 + 0.26 * i, 0.88) for i, name in enumerate(offline)}
-steps |= {"fuzzy clusters": (0.88, 0.5), "usage profiles": (0.5, 0.5), "validity indices": (0.88, 0.12)}
+steps |= {
+    "fuzzy clusters": (0.88, 0.5),
+    "usage profiles": (0.5, 0.5),
+    "validity indices": (0.88, 0.12),
+}
 steps |= {"active session": (0.1, 0.12), "recommended pages": (0.5, 0.12)}
 chain = [*offline, "fuzzy clusters", "usage profiles", "recommended pages"]
 arrows = [*zip(chain, chain[1:], strict=False), ("fuzzy clusters", "validity indices")]
@@ -64,7 +68,13 @@ show.figure(
 lines = published.table("thesis-figure-2")
 image, redirect = lines["url"].str.endswith(".gif"), lines["status"] == 301
 lines["fate"] = np.select([redirect, image], ["redirected", "not a page"], "page view")
-show.table(lines, "A few lines of an access log.", source="thesis Fig. 2", origin=show.PUBLISHED)
+lines["time"] = lines["time"].str.extract(r":(\S+)")
+show.table(
+    lines,
+    "A few lines of an access log, from 16 June 2004.",
+    source="thesis Fig. 2",
+    origin=show.PUBLISHED,
+)
 show.say(f"Of {len(lines)} requests, {(lines['fate'] == 'page view').sum()} are page views.")
 
 # %% [markdown]
@@ -82,10 +92,20 @@ cuts = pd.DataFrame(rows)
 for minutes, part in cuts.groupby("minutes"):
     figures[minutes], ax = plots.panels(height=2.6)
     plots.sns.barplot(part, x="pages", y="sessions", color=plots.BLUE, ax=ax)
-    ax.set(xlabel="distinct pages (15: that many or more)", ylim=(0, cuts["sessions"].max() * 1.05))
-show.slider("timeout in minutes", figures, cuts, "Session lengths.", alt="A bar chart of session lengths.")
+    ax.set(
+        xlabel="distinct pages (15: that many or more)", ylim=(0, cuts["sessions"].max() * 1.05)
+    )
+show.slider(
+    "timeout in minutes",
+    figures,
+    cuts,
+    "Session lengths.",
+    alt="A bar chart of session lengths.",
+)
 totals = cuts.groupby("minutes")["sessions"].sum()
-show.say(f"Timeouts of 1, 45 and 480 minutes give {totals[1]:,}, {totals[45]:,} and {totals[480]:,} sessions.")
+show.say(
+    f"Timeouts of 1, 45 and 480 minutes give {totals[1]:,}, {totals[45]:,} and {totals[480]:,} sessions."
+)
 
 # %% [markdown]
 # From here on we use eight sessions on a tiny site with a database course, a systems course and a jobs section. Session
@@ -140,15 +160,19 @@ show.table(SU, "Eq. 1 for five pages.", origin=show.EXAMPLE)
 # $R_{kl} = 1 - \max(S^\alpha_{kl}, S^\beta_{kl})$ (eq. 5).
 
 # %%
-alpha = wm.url_similarity(lists["A"], lists["B"]).mean()
-beta = len(set(lists["A"]) & set(lists["B"])) / np.sqrt(3 * 3)
+alpha = wm.url_similarity(lists["A"], lists["C"]).mean()
+beta = len(set(lists["A"]) & set(lists["C"])) / np.sqrt(3 * 3)
 R = wm.dissimilarity(tiny)
-show.say(f"For A and B the two scores are {alpha:.3f} and {beta:.3f}, and the library's R is {R[0, 1]:.3f}.")
+show.say(
+    f"For A and C the two scores are {alpha:.3f} and {beta:.3f}, and the library's R is {R[0, 2]:.3f}."
+)
 
 # %% tags=["hide-input"]
 table = pd.DataFrame(R, names, names)
 fig = plots.heat(table, "dissimilarity")
-show.figure(fig, table, "Eq. 5 for all pairs.", origin=show.EXAMPLE, alt="An eight by eight heat map.")
+show.figure(
+    fig, table, "Eq. 5 for all pairs.", origin=show.EXAMPLE, alt="An eight by eight heat map."
+)
 
 # %% [markdown]
 # The two courses show as pale blocks, with G between them. This matrix is all that the clustering algorithms see: they
@@ -178,7 +202,11 @@ while len(rounds) < n_clusters and potential.max() > 1e-9:
     centre = potential.round(9).argmax()
     rounds[f"round {len(rounds) + 1}: centre {names[centre]}"] = potential
     potential = potential - potential[centre] * closeness[centre]
-show.table(pd.DataFrame(rounds, names).round(2), "Potentials at the start of each round.", origin=show.EXAMPLE)
+show.table(
+    pd.DataFrame(rounds, names).round(2),
+    "Potentials at the start of each round.",
+    origin=show.EXAMPLE,
+)
 
 # %% [markdown]
 # After each round the chosen neighbourhood drops to about zero or below, which leaves the field to the next crowd.
@@ -206,7 +234,14 @@ for value in (1.05, 1.2, 1.5, 2, 3, 6):
     u = pd.DataFrame(fitted.memberships_, names, "medoid " + names[fitted.medoid_indices_]).T
     figures[value] = plots.heat(u, "membership")
     rows.append(u.rename_axis("cluster").reset_index().assign(m=value))
-show.slider("m", figures, pd.concat(rows), "FCMdd's memberships.", origin=show.EXAMPLE, alt="A heat map.")
+show.slider(
+    "m",
+    figures,
+    pd.concat(rows),
+    "FCMdd's memberships.",
+    origin=show.EXAMPLE,
+    alt="A heat map.",
+)
 
 # %% [markdown]
 # A medoid is at distance 0 from itself, so it stays crisp at every $m$.
@@ -218,8 +253,11 @@ show.slider("m", figures, pd.concat(rows), "FCMdd's memberships.", origin=show.E
 # Euclidean distance $\delta$ between a row and a prototype (eq. 9):
 #
 # $$
-# p_{ik} = \frac{\sum_j u_{ij}^m R_{kj}}{\sum_j u_{ij}^m} \qquad
-# u_{ik} = 1 \Big/ \sum_j \left(\frac{\delta_{ik}}{\delta_{jk}}\right)^{2/(m-1)} \qquad (7, 8)
+# p_{ik} = \frac{\sum_j u_{ij}^m R_{kj}}{\sum_j u_{ij}^m} \qquad (7)
+# $$
+#
+# $$
+# u_{ik} = 1 \Big/ \sum_j \left(\frac{\delta_{ik}}{\delta_{jk}}\right)^{2/(m-1)} \qquad (8)
 # $$
 #
 # Its prototypes are no real sessions, it starts at random, and it needs the whole matrix in memory.
@@ -261,9 +299,13 @@ for name, model in models.items():
 
 # %%
 three = {"partition_coefficient": "PC", "xie_beni": "XB", "xie_y": "Xie-Y"}
-indices = pd.DataFrame({name: wm.validity_indices(model, R, three) for name, model in models.items()}).T
+indices = pd.DataFrame(
+    {name: wm.validity_indices(model, R, three) for name, model in models.items()}
+).T
 indices = indices.rename(columns=three).assign(clusters=groups).rename_axis("algorithm")
-show.table(indices, "Four clusterings of the eight sessions, and their indices.", origin=show.EXAMPLE)
+show.table(
+    indices, "Four clusterings of the eight sessions, and their indices.", origin=show.EXAMPLE
+)
 
 # %% [markdown]
 # Where two algorithms find the same groups, their indices can still differ, because the indices look at memberships and
@@ -276,7 +318,11 @@ show.table(indices, "Four clusterings of the eight sessions, and their indices."
 
 # %%
 recommender = wm.ModelBased(wm.RFSC(n_clusters), min_frequency=min_frequency).fit(tiny)
-show.cards({f"{i}: {p.topic}": p for i, p in enumerate(recommender.profiles_)}, "RFSC's profiles.", origin=show.EXAMPLE)
+show.cards(
+    {f"{i}: {p.topic}": p for i, p in enumerate(recommender.profiles_)},
+    "RFSC's profiles.",
+    origin=show.EXAMPLE,
+)
 
 # %% [markdown]
 # The **model-based** recommender {cite:p}`mobasher2002` takes the cosine between the active session $S$ and a profile
@@ -303,8 +349,14 @@ show.cards({f"{i}: {p.topic}": p for i, p in enumerate(recommender.profiles_)}, 
 # %%
 visit = ["/db/", "/db/notes/1", "/db/exams/1"]
 offered = recommender.recommend(visit[:-1], n=2)
-show.say(f"After {' and '.join(visit[:-1])}, the list is {', '.join(offered) or 'empty'}; {visit[-1]} is hidden.")
-show.table(wm.evaluate(recommender, [visit], top_n=2, protocol="last"), "Its scores.", origin=show.EXAMPLE)
+show.say(
+    f"After {' and '.join(visit[:-1])}, the list is {', '.join(offered) or 'empty'}; {visit[-1]} is hidden."
+)
+show.table(
+    wm.evaluate(recommender, [visit], top_n=2, protocol="last"),
+    "Its scores.",
+    origin=show.EXAMPLE,
+)
 
 # %% [markdown]
 # ## Is a difference real?
@@ -314,9 +366,14 @@ show.table(wm.evaluate(recommender, [visit], top_n=2, protocol="last"), "Its sco
 # and slight, which coin tosses would rarely produce. [Appendix C](c_hypothesis_testing.py) takes the test apart.
 
 # %%
-first, second = [0.31, 0.28, 0.35, 0.30, 0.33, 0.29], [0.27, 0.29, 0.29, 0.25, 0.30, 0.27]  # made up
+first, second = (
+    [0.31, 0.28, 0.35, 0.30, 0.33, 0.29],
+    [0.27, 0.29, 0.29, 0.25, 0.30, 0.27],
+)  # made up
 test = wm.wilcoxon(first, second, alternative="greater")
-show.say(f"The one loss is the smallest difference, so T = {test.statistic:g}, and p = {test.pvalue:.3f}.")
+show.say(
+    f"The one loss is the smallest difference, so T = {test.statistic:g}, and p = {test.pvalue:.3f}."
+)
 
 # %% [markdown]
 # ## Take-aways
@@ -366,7 +423,9 @@ print(f"Directly: {D[0, 2]:.2f}. By way of the mixed session: {D[0, 1] + D[1, 2]
 # **2.** Compute the partition coefficient of LFCMdd from `memberships_`, and compare it with the table.
 
 # %% tags=["solution", "hide-cell"]
-print(f"{np.sum(models['LFCMdd'].memberships_ ** 2) / len(R):.3f} and {indices['PC']['LFCMdd']:.3f}")
+print(
+    f"{np.sum(models['LFCMdd'].memberships_ ** 2) / len(R):.3f} and {indices['PC']['LFCMdd']:.3f}"
+)
 
 # %% [markdown]
 # **3.** Raise ARCA's $m$ until its memberships collapse to $1/C$. The model tells you in `collapsed_`.
@@ -375,4 +434,6 @@ print(f"{np.sum(models['LFCMdd'].memberships_ ** 2) / len(R):.3f} and {indices['
 R = wm.dissimilarity(sessions[:200])
 for value in (1.2, 1.5, 2, 4, 8):
     model = wm.ARCA(4, m=value, random_state=seed).fit(R)
-    print(f"m = {value}: highest membership {model.memberships_.max():.2f}, collapsed: {model.collapsed_}")
+    print(
+        f"m = {value}: highest membership {model.memberships_.max():.2f}, collapsed: {model.collapsed_}"
+    )

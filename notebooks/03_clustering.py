@@ -79,7 +79,13 @@ def sweep_over_c(sample, train):
     for c in range(2, sweep_design.clusters(sweep_max, train) + 1):
         for name, model in algorithms(c).items():
             values = wm.validity_indices(model.fit(R), R, INDICES).rename(INDICES)
-            yield {"sample": sample, "algorithm": name, "C": model.n_clusters_, "collapsed": model.collapsed_, **values}
+            yield {
+                "sample": sample,
+                "algorithm": name,
+                "C": model.n_clusters_,
+                "collapsed": model.collapsed_,
+                **values,
+            }
 
 
 sweep = grid(sweep_over_c, enumerate(train for train, _ in sweep_design.samples()))
@@ -89,17 +95,41 @@ sweep = sweep.drop_duplicates(["sample", "algorithm", "C"])  # RFSC may run out 
 # %% tags=["hide-input"]
 def trends(rows, index):
     """Samples x algorithms: the index's rank correlation with C."""
-    by_run = {key: claims.rank_correlation(run["C"], run[index]) for key, run in rows.groupby(["sample", "algorithm"])}
+    by_run = {
+        key: claims.rank_correlation(run["C"], run[index])
+        for key, run in rows.groupby(["sample", "algorithm"])
+    }
     return pd.Series(by_run).unstack().reindex(columns=sweep["algorithm"].unique())
+
+
+def plot(rows, x, y, log=False):
+    """ARCA's Xie-Y can be a thousand times smaller than the others', so it gets a panel of its own."""
+    if y != "Xie-Y":
+        return plots.lines(rows, x, y, "algorithm", log=log)
+    fig, (left, right) = plots.panels(2)
+    plots.lines(rows[rows["algorithm"] != "ARCA"], x, y, "algorithm", ax=left, log=log)
+    plots.lines(rows[rows["algorithm"] == "ARCA"], x, y, "algorithm", ax=right, log=True)
+    right.set_title("ARCA")
+    return fig
 
 
 def sweep_figure(index, names, source, log=False):
     rows = sweep.loc[sweep["algorithm"].isin(names), ["sample", "algorithm", "C", index]]
     band = "median and range" if log else "mean and 95% interval"
     caption = f"{index} against the number of clusters: {band} over {repeats} samples of {sweep_design.sizes[0]}."
-    fig = plots.lines(rows, "C", index, "algorithm", log=log)
-    show.figure(fig, rows, caption, source=source, alt=f"Lines of {index} against C for {', '.join(names)}.")
-    means = ", ".join(f"{rho[index][name].mean():.2f} for {name}" for name in names).replace("nan", "undefined")
+    fig = plot(rows, "C", index, log)
+    if index == "PC":
+        fig.gca().set_ylim(0, 1)
+    show.figure(
+        fig,
+        rows,
+        caption,
+        source=source,
+        alt=f"Lines of {index} against C for {', '.join(names)}.",
+    )
+    means = ", ".join(f"{rho[index][name].mean():.2f} for {name}" for name in names).replace(
+        "nan", "undefined"
+    )
     show.say(f"The mean rank correlation of {index} with C is {means}.")
 
 
@@ -109,14 +139,19 @@ sweep_figure("XB", [name for name in everyone if name != "ARCA"], "thesis Fig. 3
 sweep_figure("XB", ["ARCA"], "thesis Fig. 3b", log=True)
 
 # %% [markdown]
-# ARCA has a figure of its own, with a logarithmic axis. XB divides by the gap between the two closest prototypes, and
-# ARCA's prototypes, being averages, can lie almost on top of each other.
+# To read these curves, recall that XB is a spread divided by the gap between the two closest prototypes. More clusters
+# always shrink the spread. Whether XB rises or falls therefore hangs on the gap. On a site with many unrelated subjects
+# each new medoid can lie far from all the others, the gap stays wide, and XB falls. Once two medoids have to share a
+# subject, the gap closes and XB jumps. ARCA's prototypes are averages, which can lie almost on top of each other, so
+# it needs a figure of its own and a logarithmic axis.
 
 # %% tags=["hide-input"]
 sweep_figure("PC", everyone, "thesis Fig. 4")
 sweep_figure("Xie-Y", everyone, "thesis Fig. 5", log=True)
 rows = [
-    (index, name, *np.clip(wm.mean_interval(values[name]), -1, 1)) for index, values in rho.items() for name in values
+    (index, name, *np.clip(wm.mean_interval(values[name]), -1, 1))
+    for index, values in rho.items()
+    for name in values
 ]
 summary = pd.DataFrame(rows, columns=["index", "algorithm", "mean ρ", "low", "high"]).round(2)
 show.table(summary, "Rank correlation with C, and its 95% interval over samples.", folded=True)
@@ -128,22 +163,55 @@ show.table(summary, "Rank correlation with C, and its 95% interval over samples.
 
 # %%
 def claim(statement, finding, section, printed, timing=False):
-    show.claim(statement, design.judge(finding), source=f"thesis {section}", published=printed, timing=timing)
+    show.claim(
+        statement,
+        design.judge(finding),
+        source=f"thesis {section}",
+        published=printed,
+        timing=timing,
+    )
 
 
 rising = [claims.between(rho["XB"][name], 0.5, np.inf, f"{name}: ρ") for name in medoid_based]
-claim("XB rises with C for RFSC, LFCMdd and RFCMdd.", claims.all_of(*rising), "3.2.1", "A rising trend, even at low C.")
+claim(
+    "XB rises with C for RFSC, LFCMdd and RFCMdd.",
+    claims.all_of(*rising),
+    "3.2.1",
+    "A rising trend, even at low C.",
+)
 
 late = trends(sweep[sweep["C"] >= min(10, sweep["C"].max() // 2)], "PC").abs()
 steady = [claims.between(late[name], 0.5, np.inf, f"{name}: |ρ|") for name in medoid_based]
-claim("From C = 10, PC depends on C for the same three.", claims.all_of(*steady), "3.2.2", "A monotonic relation.")
+claim(
+    "From C = 10, PC depends on C for RFSC, LFCMdd and RFCMdd.",
+    claims.all_of(*steady),
+    "3.2.2",
+    "A monotonic relation.",
+)
 
-free = [claims.between(rho["Xie-Y"][name], -0.5, 0.5, f"{name}: ρ") for name in [*medoid_based, "ARCA"]]
-claim("Xie-Y does not depend on C.", claims.all_of(*free), "3.2.3", "It goes up and down, with no trend.")
+free = [
+    claims.between(rho["Xie-Y"][name], -0.5, 0.5, f"{name}: ρ")
+    for name in [*medoid_based, "ARCA"]
+]
+claim(
+    "Xie-Y does not depend on C.",
+    claims.all_of(*free),
+    "3.2.3",
+    "It goes up and down, with no trend.",
+)
 
-bias = {index: values.abs().mean(axis=1).rename(f"|ρ| of {index}") for index, values in rho.items()}
-least = claims.all_of(claims.greater(bias["XB"], bias["Xie-Y"]), claims.greater(bias["PC"], bias["Xie-Y"]))
-claim("Xie-Y is the least biased of the three indices.", least, "3.2.3", "Chosen as the referee for that reason.")
+bias = {
+    index: values.abs().mean(axis=1).rename(f"|ρ| of {index}") for index, values in rho.items()
+}
+least = claims.all_of(
+    claims.greater(bias["XB"], bias["Xie-Y"]), claims.greater(bias["PC"], bias["Xie-Y"])
+)
+claim(
+    "Xie-Y is less biased by C than XB and PC.",
+    least,
+    "3.2.3",
+    "Chosen as the referee for that reason.",
+)
 
 # %% [markdown]
 # ## The comparison
@@ -165,7 +233,10 @@ def measure(model, train, test):
     fitted, seconds = timed(copy(model).fit, R)
     hybrid = wm.FuzzyHybrid(model, n_candidates=design.cardinality(n_candidates)).fit(train)
     plain = wm.ModelBased(hybrid.clusterer_, prefit=True).fit(train)
-    scores = [wm.evaluate(r, test, hide=hide, top_n=top_n, random_state=seed).mean() for r in (hybrid, plain)]
+    scores = [
+        wm.evaluate(r, test, hide=hide, top_n=top_n, random_state=seed).mean()
+        for r in (hybrid, plain)
+    ]
     visible = wm.hide_pages(test, hide=hide, random_state=seed)[0]
     return {
         "C": fitted.n_clusters_,
@@ -184,9 +255,18 @@ def measure(model, train, test):
 # %%
 samples, rows = design.samples(), []
 for sample, (train, test) in enumerate(samples):
-    contestants = algorithms(design.clusters(n_clusters, train), design.cardinality(min_cardinality), search=True)
+    contestants = algorithms(
+        design.clusters(n_clusters, train), design.cardinality(min_cardinality), search=True
+    )
     for name, model in contestants.items():
-        rows.append({"sample": sample, "sessions": len(train), "algorithm": name, **measure(model, train, test)})
+        rows.append(
+            {
+                "sample": sample,
+                "sessions": len(train),
+                "algorithm": name,
+                **measure(model, train, test),
+            }
+        )
 runs = pd.DataFrame(rows)
 
 
@@ -200,18 +280,28 @@ def by_size(column, names):
     return wide(column)[names].set_axis(design.sizes).T
 
 
-def run_figure(column, source, best, names=everyone, log=False):
+def run_figure(column, source, best, names=everyone):
     rows = runs.loc[runs["algorithm"].isin(names), ["sessions", "algorithm", column]]
-    fig = plots.lines(rows, "sessions", column, "algorithm", log=log)
+    fig = plot(rows, "sessions", column)
     alt = f"Lines of {column} against the number of training sessions, one for each algorithm."
     caption = f"{column[0].upper()}{column[1:]} on each sample; {best} is better."
     show.figure(fig, rows, caption, source=source, alt=alt)
     medians = wide(column)[names].median().dropna().sort_values(ascending=best == "lower")
-    show.say("Medians, best first:", ", ".join(f"{name} {value:.3g}" for name, value in medians.items()) + ".")
+    show.say(
+        "Medians, best first:",
+        ", ".join(f"{name} {value:.3g}" for name, value in medians.items()) + ".",
+    )
 
 
-show.table(by_size("C", everyone), "Clusters kept, by training sessions.", source="thesis Table I")
-show.table(published.table("thesis-table-1"), "The thesis's.", source="thesis Table I", origin=show.PUBLISHED)
+show.table(
+    by_size("C", everyone), "Clusters kept, by training sessions.", source="thesis Table I"
+)
+show.table(
+    published.table("thesis-table-1"),
+    "The thesis's.",
+    source="thesis Table I",
+    origin=show.PUBLISHED,
+)
 show.say(
     f"Of these {len(runs)} fits, {(~runs['converged']).sum()} did not converge and {runs['collapsed'].sum()} collapsed",
     f"to memberships of 1/C. In the sweep, {sweep['collapsed'].sum()} of {len(sweep)} collapsed.",
@@ -224,7 +314,7 @@ show.say(
 # of squared distances, which removes the scale but not the difference in geometry.
 
 # %% tags=["hide-input"]
-run_figure("Xie-Y", "thesis Fig. 6", "higher", log=True)
+run_figure("Xie-Y", "thesis Fig. 6", "higher")
 
 # %% [markdown]
 # ### Time
@@ -235,11 +325,17 @@ run_figure("Xie-Y", "thesis Fig. 6", "higher", log=True)
 
 # %% tags=["hide-input"]
 slow = by_size("clustering seconds", ["RFCMdd", "ARCA"])
-show.table(slow, "Seconds to cluster; ARCA's include its whole search for C.", source="thesis Table II")
+show.table(
+    slow.round(4),
+    "Seconds to cluster; ARCA's include its whole search for C.",
+    source="thesis Table II",
+)
 printed = published.table("thesis-table-2")
 show.table(printed, "The thesis's seconds.", source="thesis Table II", origin=show.PUBLISHED)
 days = printed.set_index("algorithm").loc["ARCA"].sum() / 86_400
-show.say(f"ARCA's searches add up to {slow.loc['ARCA'].sum():.1f} seconds here, and to {days:.0f} days as printed.")
+show.say(
+    f"ARCA's searches add up to {slow.loc['ARCA'].sum():.1f} seconds here, and to {days:.0f} days as printed."
+)
 run_figure("clustering seconds", "thesis Fig. 7", "lower", ["RFSC", "LFCMdd"])
 
 # %% [markdown]
@@ -268,7 +364,11 @@ tests = hypothesis_table(
     for name, a, b, side in printed[["measure", "first", "second", "alternative"]].to_numpy()
 )
 tests["printed T"] = printed["T"]
-show.table(tests, "The thesis's eight hypotheses, with its T in the last column.", source="thesis Table III")
+show.table(
+    tests,
+    "The thesis's eight hypotheses, with its T in the last column.",
+    source="thesis Table III",
+)
 
 # %% [markdown]
 # The thesis reads a test that finds nothing as "no difference". With nine samples that is unsafe, for a real difference
@@ -277,21 +377,52 @@ show.table(tests, "The thesis's eight hypotheses, with its T in the last column.
 
 # %%
 xie, f1, mae = wide("Xie-Y"), wide("F1"), wide("MAE")
-claim("LFCMdd and RFSC are alike in Xie-Y.", claims.alike(xie["LFCMdd"], xie["RFSC"]), "Table III", "T = 11, n.s.")
-claim("RFSC has a higher Xie-Y than RFCMdd.", claims.greater(xie["RFSC"], xie["RFCMdd"]), "Table III", "T = 0.")
-like_arca = claims.all_of(*(claims.alike(xie["ARCA"], xie[name]) for name in ("LFCMdd", "RFCMdd")))
-claim("ARCA is like both forms of FCMdd in Xie-Y.", like_arca, "Table III", "T = 15 for each, n.s.")
+claim(
+    "LFCMdd and RFSC are alike in Xie-Y.",
+    claims.alike(xie["LFCMdd"], xie["RFSC"]),
+    "Table III",
+    "T = 11, n.s.",
+)
+claim(
+    "RFSC has a higher Xie-Y than RFCMdd.",
+    claims.greater(xie["RFSC"], xie["RFCMdd"]),
+    "Table III",
+    "T = 0.",
+)
+like_arca = claims.all_of(
+    *(claims.alike(xie["ARCA"], xie[name]) for name in ("LFCMdd", "RFCMdd"))
+)
+claim(
+    "ARCA is like both forms of FCMdd in Xie-Y.",
+    like_arca,
+    "Table III",
+    "T = 15 for each, n.s.",
+)
 
 pairs = [("RFSC", "LFCMdd"), ("RFSC", "RFCMdd"), ("LFCMdd", "RFCMdd")]
 same = claims.all_of(*(claims.alike(f1[a], f1[b]) for a, b in pairs))
 claim("RFSC, LFCMdd and RFCMdd predict alike, by F1.", same, "3.4.3", "Practically identical.")
-worse_f1 = claims.greater(f1[medoid_based].mean(axis=1).rename("F1 of the three"), f1["ARCA"])
-worse_mae = claims.greater(mae["ARCA"], mae[medoid_based].mean(axis=1).rename("MAE of the three"))
-claim("ARCA predicts worse than the other three.", claims.all_of(worse_f1, worse_mae), "3.5.3", "Highly significant.")
+others = {
+    name: wide(name)[medoid_based].mean(axis=1).rename("the three") for name in ("F1", "MAE")
+}
+worse_f1 = claims.about("F1", claims.greater(others["F1"], f1["ARCA"]))
+worse_mae = claims.about("MAE", claims.greater(mae["ARCA"], others["MAE"]))
+claim(
+    "ARCA predicts worse than RFSC, LFCMdd and RFCMdd.",
+    claims.all_of(worse_f1, worse_mae),
+    "3.5.3",
+    "Highly significant.",
+)
 
-within = runs.groupby("sample")[["Xie-Y", "F1"]].rank()  # so that easy samples do not count as agreement
-unrelated = claims.correlated(within["Xie-Y"], within["F1"], -0.5, 0.5, "Ranks by Xie-Y and by F1")
-claim("Validity says little about prediction quality.", unrelated, "3.6", "No direct correlation.")
+within = runs.groupby("sample")[
+    ["Xie-Y", "F1"]
+].rank()  # so that easy samples do not count as agreement
+unrelated = claims.correlated(
+    within["Xie-Y"], within["F1"], -0.5, 0.5, "Ranks by Xie-Y and by F1"
+)
+claim(
+    "Validity says little about prediction quality.", unrelated, "3.6", "No direct correlation."
+)
 
 # %%
 for task, faster, slower, section, printed in [
@@ -303,36 +434,60 @@ for task, faster, slower, section, printed in [
     ("prediction", "ARCA", "RFSC", "Table III", "T = 3."),
 ]:
     seconds = wide(f"{task} seconds")
-    finding = claims.despite(claims.greater(seconds[slower], seconds[faster]), "another implementation and machine")
-    claim(f"{task.capitalize()} is faster with {faster} than with {slower}.", finding, section, printed, timing=True)
+    finding = claims.despite(
+        claims.greater(seconds[slower], seconds[faster]), "another implementation and machine"
+    )
+    claim(
+        f"{task.capitalize()} is faster with {faster} than with {slower}.",
+        finding,
+        section,
+        printed,
+        timing=True,
+    )
 
 # %% [markdown]
 # ## Was ARCA given a fair chance?
 #
-# ARCA's authors stop when no membership changes by 0.001. The thesis could not afford that, and used 0.1. But ARCA
-# starts from random memberships, whose prototypes all lie near the overall mean. The first steps away from there are
-# small, so a loose tolerance can mistake the start for the end. We repeat the search with both tolerances on the
-# smaller samples.
+# ARCA ran under two handicaps that the others did not have. The first is its tolerance. Its authors stop when no
+# membership changes by 0.001; the thesis could not afford that, and used 0.1. But ARCA starts from random memberships,
+# whose prototypes all lie near the overall mean. The first steps away from there are small, so a loose tolerance can
+# mistake the start for the end.
+#
+# The second is that XB chooses its $C$, and we have seen how XB can favour a handful of clusters. On the smaller
+# samples we lift each handicap in turn, and then both.
 
 
 # %%
-def with_tolerance(train, test, tolerance):
-    model = wm.ARCA(m=m, tol=tolerance, random_state=seed).fit(train)
-    scores = wm.evaluate(wm.ModelBased(model, prefit=True).fit(train), test, hide=hide, top_n=top_n, random_state=seed)
-    row = {"sessions": len(train), "tol": tolerance, "C": model.n_clusters_, "iterations": model.n_iter_}
-    yield row | {"converged": model.converged_, "collapsed": model.collapsed_, "F1, model-based": scores["f1"].mean()}
+def with_handicaps(train, test, tolerance, search):
+    c = None if search else design.clusters(n_clusters, train)
+    model = wm.ARCA(c, m=m, tol=tolerance, random_state=seed).fit(train)
+    recommender = wm.ModelBased(model, prefit=True).fit(train)
+    yield {
+        "C is": "chosen by XB" if search else "that of the others",
+        "tol": tolerance,
+        "C": model.n_clusters_,
+        "iterations": model.n_iter_,
+        "collapsed": model.collapsed_,
+        "F1": wm.evaluate(recommender, test, hide=hide, top_n=top_n, random_state=seed)[
+            "f1"
+        ].mean(),
+    }
 
 
-smaller = sorted(samples, key=lambda sample: len(sample[0]))[:4]
-careful = grid(with_tolerance, [(*sample, tolerance) for sample in smaller for tolerance in (0.1, 0.001)])
-show.table(careful, "ARCA's search with the thesis's tolerance and with its authors'.")
+smaller = np.argsort(design.sizes)[:4]
+cases = [
+    (*samples[i], t, search) for search in (True, False) for t in (0.1, 0.001) for i in smaller
+]
+careful = grid(with_handicaps, cases).groupby(["C is", "tol"], sort=False).mean()
+show.table(
+    careful, f"ARCA's model-based F1 under four settings: means over {len(smaller)} samples."
+)
 
 # %% tags=["hide-input"]
-means = careful.groupby("tol").mean()
+rival = wide("F1, model-based")["RFSC"][smaller].mean()
 show.say(
-    f"On average the tighter tolerance takes the iterations from {means['iterations'][0.1]:.0f} to",
-    f"{means['iterations'][0.001]:.0f}, C from {means['C'][0.1]:.1f} to {means['C'][0.001]:.1f}, and F1 from",
-    f"{means['F1, model-based'][0.1]:.3f} to {means['F1, model-based'][0.001]:.3f}.",
+    f"With the thesis's settings ARCA scores {careful['F1'].iloc[0]:.3f}, and with both handicaps lifted",
+    f"{careful['F1'].iloc[-1]:.3f}. On the same samples RFSC scores {rival:.3f}.",
 )
 
 # %% [markdown]
@@ -340,7 +495,7 @@ show.say(
 #
 # - Check the referee first. An index that follows $C$ cannot compare algorithms that choose different $C$.
 # - Validity, time and usefulness are separate questions, and need not have the same winner.
-# - A setting chosen to save time, such as a tolerance, can decide a comparison.
+# - A comparison of algorithms is also one of their settings: a tolerance, or the way to choose $C$, can decide it.
 # - "No significant difference" is not "no difference".
 
 # %% [markdown]
@@ -379,7 +534,9 @@ show.say(
 # %% tags=["solution", "hide-cell"]
 train = samples[-1][0]
 models = [wm.RFSC(c).fit(train) for c in range(2, design.clusters(30, train) + 1)]
-table = wm.validity_sweep(models, train, ["partition_coefficient", "modified_partition_coefficient"])
+table = wm.validity_sweep(
+    models, train, ["partition_coefficient", "modified_partition_coefficient"]
+)
 for name in table:
     print(f"{name}: ρ = {claims.rank_correlation(table.index, table[name]):.2f}")
 
@@ -389,7 +546,9 @@ for name in table:
 
 # %% tags=["solution", "hide-cell"]
 for reject in (0.3, 0.15, 0.05):
-    print(f"reject = {reject}: {wm.RFSC(len(train), accept=0.5, reject=reject).fit(train).n_clusters_} clusters")
+    print(
+        f"reject = {reject}: {wm.RFSC(len(train), accept=0.5, reject=reject).fit(train).n_clusters_} clusters"
+    )
 
 # %% [markdown]
 # **3.** How much does LFCMdd lose by trying only a few candidates? Compare its objective with full FCMdd's.
@@ -397,4 +556,6 @@ for reject in (0.3, 0.15, 0.05):
 # %% tags=["solution", "hide-cell"]
 c = design.clusters(n_clusters, train)
 for model in (wm.FCMdd(c, m=m), wm.LFCMdd(c, m=m)):
-    print(f"{type(model).__name__}: {model.fit(train).objective_:.2f} after {model.n_iter_} iterations")
+    print(
+        f"{type(model).__name__}: {model.fit(train).objective_:.2f} after {model.n_iter_} iterations"
+    )

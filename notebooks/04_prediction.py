@@ -15,7 +15,18 @@ data = "simulated"  # a log, a folder of logs or a data set's name
 timeout = "45min"  # the pause that ends a session
 min_pages = 3  # sessions with fewer distinct pages are dropped
 seed = 0  # fixes every random choice
-sizes = [500, 1000, 1500, 2000, 2500, 3000, 3500, 4000, 4500, 5000]  # training sessions in each sample
+sizes = [
+    500,
+    1000,
+    1500,
+    2000,
+    2500,
+    3000,
+    3500,
+    4000,
+    4500,
+    5000,
+]  # training sessions in each sample
 sessions_per_cluster = 25  # RFSC looks for one cluster for this many sessions
 min_cardinality = 25  # smaller clusters are pruned
 n_prototypes = 20  # K, the nearest clusters that Fuzzy Hybrid searches
@@ -87,13 +98,25 @@ def compare(repeat, sample, train, test):
     for name, recommender in recommenders(train, sizes[sample]).items():
         recommender.fit(train)
         row = {"repeat": repeat, "sample": sample, "sessions": len(train), "recommender": name}
-        row["clusters"] = recommender.clusterer_.n_clusters_ if hasattr(recommender, "clusterer_") else 0
+        row["clusters"] = (
+            recommender.clusterer_.n_clusters_ if hasattr(recommender, "clusterer_") else 0
+        )
         for protocol in ("random", "last"):
-            mean = wm.evaluate(recommender, test, hide=hide, top_n=top_n, protocol=protocol, random_state=seed).mean()
-            yield row | {"hidden": protocol, "F1": mean["f1"], "R": mean["r"], "MAE": mean["mae"]}
+            mean = wm.evaluate(
+                recommender, test, hide=hide, top_n=top_n, protocol=protocol, random_state=seed
+            ).mean()
+            yield row | {
+                "hidden": protocol,
+                "F1": mean["f1"],
+                "R": mean["r"],
+                "MAE": mean["mae"],
+            }
 
 
-runs = grid(compare, [(r, i, *sample) for r in range(repeats) for i, sample in enumerate(design.samples(r))])
+runs = grid(
+    compare,
+    [(r, i, *sample) for r in range(repeats) for i, sample in enumerate(design.samples(r))],
+)
 
 # %% [markdown]
 # ## The thesis's comparison
@@ -106,19 +129,34 @@ runs = grid(compare, [(r, i, *sample) for r in range(repeats) for i, sample in e
 FH, MB = "Fuzzy Hybrid", "Model-based"
 pair = runs[(runs["hidden"] == "random") & runs["recommender"].isin([FH, MB])]
 first = pair[pair["repeat"] == 0]
-kept = first[first["recommender"] == FH].set_index("sessions")[["clusters"]].T.rename_axis("training sessions")
+kept = (
+    first[first["recommender"] == FH]
+    .set_index("sessions")[["clusters"]]
+    .T.rename_axis("training sessions")
+)
 show.table(kept, "Clusters that RFSC keeps.", source="thesis Table IV")
-printed = published.table("thesis-table-4").set_index("sessions").T.rename_axis("training sessions")
+printed = (
+    published.table("thesis-table-4").set_index("sessions").T.rename_axis("training sessions")
+)
 show.table(printed, "The thesis's.", source="thesis Table IV", origin=show.PUBLISHED)
 
-score = {name: first.pivot(index="sample", columns="recommender", values=name) for name in ("F1", "R", "MAE")}
+score = {
+    name: first.pivot(index="sample", columns="recommender", values=name)
+    for name in ("F1", "R", "MAE")
+}
 for number, name in enumerate(score, 11):
     rows = first[["sessions", "recommender", name]]
     fig = plots.lines(rows, "sessions", name, "recommender", ax=plots.panels(height=2.7)[1])
     alt = f"Two lines of {name} against the number of training sessions."
-    show.figure(fig, rows, f"{name} on one sample of each size.", source=f"thesis Fig. {number}", alt=alt)
+    show.figure(
+        fig,
+        rows,
+        f"{name} on one sample of each size.",
+        source=f"thesis Fig. {number}",
+        alt=alt,
+    )
     wins = ((score[name][FH] - score[name][MB]) * (-1 if name == "MAE" else 1) > 0).sum()
-    show.say(f"By {name}, Fuzzy Hybrid is the better on {wins} of {len(sizes)} samples.")
+    show.say(f"By {name}, Fuzzy Hybrid is ahead on {wins} of {len(sizes)} samples.")
 
 # %% [markdown]
 # R divides recall by the length of the list. A recommender that runs out of candidates and returns two pages is
@@ -135,8 +173,17 @@ for number, name in enumerate(score, 11):
 rng, largest = np.random.default_rng(seed), max(design.sizes)
 start = rng.integers(max(1, len(sessions) - largest - pool_size))
 train, pool = sessions[start : start + largest], sessions[start + largest :][:pool_size]
-both = {name: r.fit(train) for name, r in recommenders(train, max(sizes)).items() if name in (FH, MB)}
-f1 = pd.DataFrame({n: wm.evaluate(r, pool, hide=hide, top_n=top_n, random_state=seed)["f1"] for n, r in both.items()})
+both = {
+    name: r.fit(train)
+    for name, r in recommenders(train, max(sizes)).items()
+    if name in (FH, MB)
+}
+f1 = pd.DataFrame(
+    {
+        n: wm.evaluate(r, pool, hide=hide, top_n=top_n, random_state=seed)["f1"]
+        for n, r in both.items()
+    }
+)
 
 
 def successes(name, count):
@@ -147,18 +194,31 @@ def successes(name, count):
 total, mixtures = max(10, round(mixture_size * design.scale)), {}
 for percent in range(10, 100, 10):
     own = total * percent // 100
-    mixtures[percent] = f1.iloc[np.concatenate([successes(FH, own), successes(MB, total - own)])].mean()
+    mixtures[percent] = f1.iloc[
+        np.concatenate([successes(FH, own), successes(MB, total - own)])
+    ].mean()
 mixtures = pd.DataFrame(mixtures).T
 
 # %% tags=["hide-input"]
 axis = "% of sessions drawn from Fuzzy Hybrid's successes"
-rows = mixtures.rename_axis(axis).reset_index().melt(axis, var_name="recommender", value_name="F1")
+rows = (
+    mixtures.rename_axis(axis).reset_index().melt(axis, var_name="recommender", value_name="F1")
+)
 caption = f"F1 on nine mixtures of {total:,}, drawn from {len(pool):,} sessions that follow {largest:,} for training."
 fig = plots.lines(rows, axis, "F1", "recommender")
-show.figure(fig, rows, caption, source="thesis Fig. 14", alt="Two lines of F1 against the mixture's bias.")
+show.figure(
+    fig,
+    rows,
+    caption,
+    source="thesis Fig. 14",
+    alt="Two lines of F1 against the mixture's bias.",
+)
 show.say(f"Fuzzy Hybrid is ahead in {(mixtures[FH] > mixtures[MB]).sum()} of the 9 mixtures.")
 
 # %% [markdown]
+# A crossing needs care. F1 on a success is higher for a short list, so a recommender that rarely speaks but speaks
+# briefly can lead on its own successes, and the mixtures leave out all the sessions on which both failed.
+#
 # ## Tests and verdicts
 #
 # [Wilcoxon's test](c_hypothesis_testing.py) pairs the two recommenders sample by sample. The fourth test deserves
@@ -171,8 +231,14 @@ hypotheses = [
     ("MAE: Fuzzy Hybrid < model-based", score["MAE"][FH], score["MAE"][MB], "less"),
     ("F1 on mixtures: Fuzzy Hybrid > model-based", mixtures[FH], mixtures[MB], "greater"),
 ]
-tests = hypothesis_table(hypotheses).assign(**{"printed T": published.table("thesis-table-5")["T"]})
-show.table(tests, "The thesis's four hypotheses, with its T in the last column.", source="thesis Table V")
+tests = hypothesis_table(hypotheses).assign(
+    **{"printed T": published.table("thesis-table-5")["T"]}
+)
+show.table(
+    tests,
+    "The thesis's four hypotheses, with its T in the last column.",
+    source="thesis Table V",
+)
 
 
 # %%
@@ -180,27 +246,47 @@ def claim(statement, finding, section, printed):
     show.claim(statement, design.judge(finding), source=f"thesis {section}", published=printed)
 
 
-for name, printed in [("F1", "T = 0, p < 0.01."), ("R", "T = 10, p < 0.05."), ("MAE", "T = 0, p < 0.01.")]:
+for name, printed in [
+    ("F1", "T = 0, p < 0.01."),
+    ("R", "T = 10, p < 0.05."),
+    ("MAE", "T = 0, p < 0.01."),
+]:
     high, low = (MB, FH) if name == "MAE" else (FH, MB)
     finding = claims.greater(score[name][high], score[name][low])
     claim(f"Fuzzy Hybrid beats model-based filtering by {name}.", finding, "Table V", printed)
-finding = claims.despite(claims.greater(mixtures[FH], mixtures[MB]), "the mixtures share one pool")
-claim("Fuzzy Hybrid also wins on mixtures biased either way.", finding, "Table V", "T = 1, p < 0.01.")
+finding = claims.despite(
+    claims.greater(mixtures[FH], mixtures[MB]), "the mixtures share one pool"
+)
+claim(
+    "Fuzzy Hybrid also wins on mixtures biased either way.",
+    finding,
+    "Table V",
+    "T = 1, p < 0.01.",
+)
 
 # %% [markdown]
 # The thesis also reads three trends from its figures. A single line zigzags with the luck of each sample, so we measure
 # each trend, as a rank correlation with the size, in every repeat.
 
 # %%
-F1 = pair.pivot(index=["repeat", "sessions", "sample"], columns="recommender", values="F1").reset_index()
+F1 = pair.pivot(
+    index=["repeat", "sessions", "sample"], columns="recommender", values="F1"
+).reset_index()
 F1["gap"] = F1[FH] - F1[MB]
 for statement, column, low, high in [
     ("Fuzzy Hybrid gets worse as the sample grows.", FH, -np.inf, 0),
     ("Model-based filtering gets better as the sample grows.", MB, 0, np.inf),
     ("The gap between the two narrows as the sample grows.", "gap", -np.inf, 0),
 ]:
-    rho = [claims.rank_correlation(run["sessions"], run[column]) for _, run in F1.groupby("repeat")]
-    claim(statement, claims.between(rho, low, high, "Rank correlation with size"), "4.2.2", "Read from Fig. 11-13.")
+    rho = [
+        claims.rank_correlation(run["sessions"], run[column]) for _, run in F1.groupby("repeat")
+    ]
+    claim(
+        statement,
+        claims.between(rho, low, high, "Rank correlation with size"),
+        "4.2.2",
+        "Read from Fig. 11-13.",
+    )
 
 # %% [markdown]
 # ## Does clustering earn its keep?
@@ -210,11 +296,18 @@ for statement, column, low, high in [
 
 # %% tags=["hide-input"]
 fig, axes = plots.panels(2, height=3.9, sharey=True)
-for ax, (protocol, title) in zip(axes, [("random", "hidden at random"), ("last", "the last hidden")], strict=True):
+for ax, (protocol, title) in zip(
+    axes, [("random", "hidden at random"), ("last", "the last hidden")], strict=True
+):
     plots.lines(runs[runs["hidden"] == protocol], "sessions", "F1", "recommender", ax=ax)
     ax.set_title(title)
 caption = f"F1 of all recommenders: mean and 95% interval over {repeats} samples of each size."
-show.figure(fig, runs, caption, alt="Two panels of F1 against training size, one line for each recommender.")
+show.figure(
+    fig,
+    runs,
+    caption,
+    alt="Two panels of F1 against training size, one line for each recommender.",
+)
 top = runs[runs["sessions"] == largest].pivot_table("F1", "recommender", "hidden", sort=False)
 show.table(top, f"Mean F1 with {largest:,} training sessions, by the way of hiding.")
 show.say(
@@ -225,7 +318,9 @@ show.say(
 
 # %%
 for protocol, task in [("random", "hidden at random"), ("last", "hidden from the end")]:
-    means = runs[runs["hidden"] == protocol].pivot_table("F1", "sample", "recommender")  # one pair for each size
+    means = runs[runs["hidden"] == protocol].pivot_table(
+        "F1", "sample", "recommender"
+    )  # one pair for each size
     for rival in ("Popularity", "EASE"):
         finding = design.judge(claims.greater(means[FH], means[rival]))
         show.answer(f"Fuzzy Hybrid beats {rival} on pages {task}.", finding)
@@ -294,4 +389,6 @@ for threshold in (0.5, 0.25, 0.1, 0.02):
 
 # %% tags=["solution", "hide-cell"]
 for label, known in [("honest", train), ("leaking", train.to_lists() + test.to_lists())]:
-    print(f"{label}: F1 {wm.evaluate(wm.MemoryBased(n_neighbors=5).fit(known), test)['f1'].mean():.3f}")
+    print(
+        f"{label}: F1 {wm.evaluate(wm.MemoryBased(n_neighbors=5).fit(known), test)['f1'].mean():.3f}"
+    )

@@ -21,7 +21,7 @@ n_clusters = 50  # C before pruning
 min_cardinality = 2  # smaller clusters are pruned
 m = 1.2  # the fuzzifier
 min_frequency = 0.25  # a profile keeps pages that more than this share of its sessions hold
-repeats = 3  # samples of each size
+repeats = 5  # samples of each size
 
 # %%
 import numpy as np
@@ -93,7 +93,10 @@ show.table(table, "Coherence of four profiles of three pages.", origin=show.EXAM
 
 # %%
 def algorithms(train):
-    common = {"n_clusters": design.clusters(n_clusters, train), "min_cardinality": design.cardinality(min_cardinality)}
+    common = {
+        "n_clusters": design.clusters(n_clusters, train),
+        "min_cardinality": design.cardinality(min_cardinality),
+    }
     known = {
         "RFSC": wm.RFSC(**common),
         "RFCMdd": wm.RFCMdd(**common, m=m),
@@ -106,25 +109,44 @@ def algorithms(train):
 
 def judge_profiles(repeat, sample, train):
     for name, model in algorithms(train).items():
-        profiles = wm.usage_profiles(train, model.fit(train).labels_, min_frequency=min_frequency)
+        profiles = wm.usage_profiles(
+            train, model.fit(train).labels_, min_frequency=min_frequency
+        )
         row = {"repeat": repeat, "sample": sample, "sessions": len(train), "algorithm": name}
         row |= {"C": model.n_clusters_, "troubled": model.collapsed_ or not model.converged_}
-        yield row | {"median cluster": np.median([p.size for p in profiles])} | wm.overall_quality(profiles, train)
+        yield (
+            row
+            | {"median cluster": np.median([p.size for p in profiles])}
+            | wm.overall_quality(profiles, train)
+        )
 
 
-cases = [(r, i, train) for r in range(repeats) for i, (train, _) in enumerate(design.samples(r))]
+cases = [
+    (r, i, train) for r in range(repeats) for i, (train, _) in enumerate(design.samples(r))
+]
 runs = grid(judge_profiles, cases)
 
 # %% tags=["hide-input"]
 CRITERIA = ["coherence", "distinctness", "strength", "coverage"]
-score = {name: runs.groupby(["sample", "algorithm"])[name].mean().unstack() for name in CRITERIA}
+score = {
+    name: runs.groupby(["sample", "algorithm"])[name].mean().unstack() for name in CRITERIA
+}
 for number, name in enumerate(CRITERIA, 15):
     rows = runs[["repeat", "sessions", "algorithm", name]]
     fig = plots.lines(rows, "sessions", name, "algorithm", ax=plots.panels(height=2.8)[1])
     caption = f"Overall {name}, higher is better: mean and 95% interval over {repeats} samples of each size."
-    show.figure(fig, rows, caption, source=f"thesis Fig. {number}", alt=f"Lines of {name} against sample size.")
+    show.figure(
+        fig,
+        rows,
+        caption,
+        source=f"thesis Fig. {number}",
+        alt=f"Lines of {name} against sample size.",
+    )
     means = score[name].mean().dropna().sort_values(ascending=False)
-    show.say("Means, best first:", ", ".join(f"{algorithm} {value:.3g}" for algorithm, value in means.items()) + ".")
+    show.say(
+        "Means, best first:",
+        ", ".join(f"{algorithm} {value:.3g}" for algorithm, value in means.items()) + ".",
+    )
 
 # %% [markdown]
 # Before declaring a winner, look at what kind of clusters each algorithm made. FCMdd starts from the sessions that lie
@@ -134,7 +156,9 @@ for number, name in enumerate(CRITERIA, 15):
 # %% tags=["hide-input"]
 shapes = runs.groupby("algorithm", sort=False)[["C", "median cluster"]].mean()
 show.table(shapes, "Clusters kept, and sessions in the median cluster; means over all samples.")
-show.say(f"Of {len(runs)} fits, {runs['troubled'].sum()} did not converge or collapsed to memberships of 1/C.")
+show.say(
+    f"Of {len(runs)} fits, {runs['troubled'].sum()} did not converge or collapsed to memberships of 1/C."
+)
 
 # %% [markdown]
 # ## Tests and verdicts
@@ -144,7 +168,8 @@ show.say(f"Of {len(runs)} fits, {runs['troubled'].sum()} did not converge or col
 
 # %%
 tests = hypothesis_table(
-    (f"{name}: RFSC ≠ RFCMdd", score[name]["RFSC"], score[name]["RFCMdd"], "two-sided") for name in CRITERIA
+    (f"{name}: RFSC ≠ RFCMdd", score[name]["RFSC"], score[name]["RFCMdd"], "two-sided")
+    for name in CRITERIA
 )
 show.table(tests, "RFSC against RFCMdd. A positive effect favours RFSC.")
 
@@ -154,20 +179,39 @@ def claim(statement, finding, printed):
 
 
 pair = {name: (score[name]["RFSC"], score[name]["RFCMdd"]) for name in CRITERIA}
-claim("RFSC's profiles are more coherent than RFCMdd's.", claims.greater(*pair["coherence"]), "p < 0.01.")
-claim("RFSC's and RFCMdd's profiles are alike in distinctness.", claims.alike(*pair["distinctness"]), "p > 0.05.")
 claim(
-    "RFSC's and RFCMdd's profiles are alike in strength.", claims.alike(*pair["strength"]), "Both 0.5 to 0.6; p > 0.05."
+    "RFSC's profiles are more coherent than RFCMdd's.",
+    claims.greater(*pair["coherence"]),
+    "p < 0.01.",
 )
-claim("RFSC's profiles cover more than RFCMdd's.", claims.greater(*pair["coverage"]), "Slightly, p < 0.05.")
+claim(
+    "RFSC's and RFCMdd's profiles are alike in distinctness.",
+    claims.alike(*pair["distinctness"]),
+    "p > 0.05.",
+)
+claim(
+    "RFSC's and RFCMdd's profiles are alike in strength.",
+    claims.alike(*pair["strength"]),
+    "Both 0.5 to 0.6; p > 0.05.",
+)
+claim(
+    "RFSC's profiles cover more than RFCMdd's.",
+    claims.greater(*pair["coverage"]),
+    "Slightly, p < 0.05.",
+)
 
 # %%
-wobble = (score["distinctness"] - score["distinctness"].mean()).abs().add_prefix("deviation of ")
-steadier = claims.greater(wobble["deviation of RFCMdd"], wobble["deviation of RFSC"])
+wobble = (score["distinctness"] - score["distinctness"].mean()).abs()
+steadier = claims.about(
+    "Distance from its own mean", claims.greater(wobble["RFCMdd"], wobble["RFSC"])
+)
 claim("RFSC's distinctness is steadier than RFCMdd's.", steadier, "Read from Fig. 16.")
 
 two = {name: runs[runs["algorithm"] == name] for name in ("RFSC", "RFCMdd")}
-falls = [claims.correlated(run["sessions"], run["coverage"], -1, 0, name) for name, run in two.items()]
+falls = [
+    claims.correlated(run["sessions"], run["coverage"], -1, 0, name)
+    for name, run in two.items()
+]
 claim("Coverage falls as the sample grows.", claims.all_of(*falls), "A steady decrease.")
 
 # %% [markdown]
@@ -231,6 +275,9 @@ for letter, group in published.categories().items():
 
 # %% tags=["solution", "hide-cell"]
 train = design.samples()[0][0]
-for model in (wm.RFSC(design.clusters(n_clusters, train)), wm.ARCA(design.clusters(n_clusters, train), m=m)):
+for model in (
+    wm.RFSC(design.clusters(n_clusters, train)),
+    wm.ARCA(design.clusters(n_clusters, train), m=m),
+):
     quality = wm.overall_quality(wm.usage_profiles(train, model.fit(train).labels_), train)
     print(type(model).__name__, *(f"{name} {value:.3g}" for name, value in quality.items()))

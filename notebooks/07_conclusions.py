@@ -24,9 +24,16 @@ from webmine.compendium.experiments import open_data
 from webmine.compendium.scorecard import gather_claims
 
 sessions = open_data(data, timeout, min_pages)
-here = gather_claims(data, seed, timeout, min_pages)  # executes the other chapters if that is still to do
+here = gather_claims(
+    data, seed, timeout, min_pages
+)  # executes the other chapters if that is still to do
 recorded, run = published.recorded()
-card = here.merge(recorded[["claim", "verdict", "measured"]], on="claim", how="left", suffixes=("", " on NASA"))
+card = here.merge(
+    recorded[["claim", "verdict", "measured"]],
+    on="claim",
+    how="left",
+    suffixes=("", " on NASA"),
+)
 
 # %% [markdown]
 # ## How to read a verdict
@@ -50,17 +57,27 @@ card = here.merge(recorded[["claim", "verdict", "measured"]], on="claim", how="l
 # %% tags=["hide-input"]
 VERDICTS = [claims.HOLDS, claims.OPEN, claims.FAILS]
 columns = {"verdict": "this data", "verdict on NASA": "NASA week (recorded)"}
-tally = pd.DataFrame({name: card[column].value_counts() for column, name in columns.items()}, index=VERDICTS)
+tally = pd.DataFrame(
+    {name: card[column].value_counts() for column, name in columns.items()}, index=VERDICTS
+)
 tally = tally.fillna(0).astype(int).rename_axis("verdict")
 rows = tally.reset_index().melt("verdict", var_name="data", value_name="claims")
 fig, ax = plots.panels(height=2.3)
 colours = [plots.BLUE, plots.GREY, plots.RED]
-plots.sns.barplot(rows, x="claims", y="data", hue="verdict", palette=colours, saturation=1, ax=ax)
+plots.sns.barplot(
+    rows, x="claims", y="data", hue="verdict", palette=colours, saturation=1, ax=ax
+)
 for bars in ax.containers:
     ax.bar_label(bars, padding=3)
 plots.move_legend(ax)
 ax.set_ylabel("")
-show.figure(fig, rows, "Verdicts on the claims of both sources.", alt="Bars of the three verdicts for two data sets.")
+plots.whole_ticks(ax.xaxis)
+show.figure(
+    fig,
+    rows,
+    "Verdicts on the claims of both sources.",
+    alt="Bars of the three verdicts for two data sets.",
+)
 mine = tally["this data"]
 show.say(
     f"Of {len(card)} claims, {mine[claims.HOLDS]} hold on this data, {mine[claims.FAILS]} do not, and",
@@ -84,7 +101,9 @@ SUBJECTS = {
 for chapter, part in card.groupby("chapter"):
     subject = SUBJECTS.get(chapter[:2], chapter)
     show.table(part[["claim", "source", *columns]].rename(columns=columns), subject)
-    details = part[["claim", "published", "measured", "obstacle"]].rename(columns={"obstacle": "in the way"})
+    details = part[["claim", "published", "measured", "obstacle"]].rename(
+        columns={"obstacle": "in the way"}
+    )
     show.table(details, f"The evidence. {subject}", folded=True)
 
 # %% [markdown]
@@ -94,8 +113,15 @@ for chapter, part in card.groupby("chapter"):
 # if this book was built on the NASA week itself, that is of course no news.
 
 # %%
-agreed = card[(card["verdict"] == card["verdict on NASA"]) & (card["verdict"] != claims.OPEN) & ~card["timing"]]
-show.table(agreed.sort_values("verdict", ascending=False)[["claim", "verdict"]], "The same verdict on both.")
+agreed = card[
+    (card["verdict"] == card["verdict on NASA"])
+    & (card["verdict"] != claims.OPEN)
+    & ~card["timing"]
+]
+show.table(
+    agreed.sort_values("verdict", ascending=False, kind="stable")[["claim", "verdict"]],
+    "The same verdict on both.",
+)
 
 # %% tags=["hide-input"]
 provenance = {
@@ -152,7 +178,9 @@ show.table(table, "How the recorded column was made.", origin=show.RECORDED, fol
 
 # %% tags=["solution", "hide-cell"]
 decided = card[card[list(columns)].isin([claims.HOLDS, claims.FAILS]).all(axis=1)]
-print("\n".join(decided.loc[decided["verdict"] != decided["verdict on NASA"], "claim"]) or "None.")
+print(
+    "\n".join(decided.loc[decided["verdict"] != decided["verdict on NASA"], "claim"]) or "None."
+)
 
 # %% [markdown]
 # **2.** Do claims about running time replicate more often than the others?

@@ -59,7 +59,9 @@ design = lab.Design(sessions, [size] * repeats, seed)
 # %%
 one = sessions[int(np.abs(sessions.lengths - 5).argmin())]
 table = one.to_frame()[["page", "visits", "seconds"]].assign(bytes=one.sizes[one.indices])
-table = table.assign(DoP=wm.page_duration(one), FoP=wm.page_frequency(one), RoP=wm.page_relevance(one))
+table = table.assign(
+    DoP=wm.page_duration(one), FoP=wm.page_frequency(one), RoP=wm.page_relevance(one)
+)
 show.table(table, "The weights of one session's pages.")
 
 # %% [markdown]
@@ -92,12 +94,16 @@ readings = {
     "distinct pages, with the root": raw[raw.lengths >= min_pages],
 }
 sample = next(iter(readings.values()))
-sample = sample if len(sample) >= 40 else sessions[:initial]  # a log of bounces needs a longer stretch
+sample = (
+    sample if len(sample) >= 40 else sessions[:initial]
+)  # a log of bounces needs a longer stretch
 
 # %% tags=["hide-input"]
 paper = published.table("paper-table-1").set_index("quantity")["value"]
 rows = {name: [len(raw), len(kept), len(kept.pages)] for name, kept in readings.items()}
-table = pd.DataFrame(rows | {"published, on NASA's log": paper.to_numpy()}, paper.index).T.rename_axis("size counts")
+table = pd.DataFrame(
+    rows | {"published, on NASA's log": paper.to_numpy()}, paper.index
+).T.rename_axis("size counts")
 show.table(table, "Sessions and URLs under three readings.", source="paper Table 1")
 show.say(
     f"Our reading gives {len(sample):,} sessions over {len(sample.pages):,} URLs, which is",
@@ -117,20 +123,37 @@ show.say(
 MEASURES = {name.upper(): wm.Measure(name, squared=True) for name in wm.MEASURES}
 matrices = {name: wm.dissimilarity(sample, measure) for name, measure in MEASURES.items()}
 
+
 # %% tags=["hide-input"]
-for method, title, source in [(wm.vat, "VAT", "paper Fig. 1"), (wm.ivat, "iVAT", "")]:
+def images(method, title, source=""):
     fig, axes = plots.panels(3, 2, height=2.45)
-    orders = {}
+    orders, means = {}, {}
     for ax, (name, D) in zip(axes, matrices.items(), strict=True):
         image, orders[name] = method(D)
+        means[name] = image.mean()
         plots.matrix(image, ax)
         ax.set_title(name)
     caption = f"{title} images of {len(sample):,} sessions; black is 0 and white is 1. The CSV has the orders."
-    show.figure(fig, pd.DataFrame(orders), caption, source=source, alt=f"Six square grey {title} images.")
+    show.figure(
+        fig,
+        pd.DataFrame(orders),
+        caption,
+        source=source,
+        alt=f"Six square grey {title} images.",
+    )
+    return pd.Series(means)
+
+
+direct = images(wm.vat, "VAT", "paper Fig. 1")
 ties = pd.Series({name: np.mean(D == 1) for name, D in matrices.items()})
 show.say(
-    f"White dominates where sessions are unrelated: {ties['BSS']:.0%} of all pairs tie at 1 under the cosines, and",
-    f"{ties['BUSS']:.0%} under the measures that know about folders.",
+    f"Pure white is a pair with nothing in common. That is {ties['BSS']:.1%} of the pairs under the cosines, and",
+    f"{ties['BUSS']:.1%} under the measures that know about folders.",
+)
+chained = images(wm.ivat, "iVAT")
+show.say(
+    f"Going by way of other sessions takes the mean distance from {direct.mean():.2f} to {chained.mean():.2f}.",
+    f"The darker an image, the more its clusters are chained together; {chained.idxmax()} keeps them farthest apart.",
 )
 
 # %% [markdown]
@@ -145,9 +168,20 @@ show.say(
 def paper_runs(name, D):
     for c in cluster_counts:
         for start in range(starts):
-            model = wm.FCMdd(min(c, design.clusters(len(D), sample)), m=m, init="random", random_state=seed + start)
+            model = wm.FCMdd(
+                min(c, design.clusters(len(D), sample)),
+                m=m,
+                init="random",
+                random_state=seed + start,
+            )
             quality = wm.cluster_quality(D, model.fit(D).labels_)
-            yield {"c": c, "measure": name, "start": start, "converged": model.converged_, **quality._asdict()}
+            yield {
+                "c": c,
+                "measure": name,
+                "start": start,
+                "converged": model.converged_,
+                **quality._asdict(),
+            }
 
 
 runs = lab.grid(paper_runs, matrices.items())
@@ -156,20 +190,37 @@ runs = lab.grid(paper_runs, matrices.items())
 PARTS = ["intra", "inter", "ratio"]
 grouped = runs.groupby(["c", "measure"], sort=False)
 table = (
-    grouped[PARTS].mean().assign(**{"s.d. of ratio": grouped["ratio"].std()}).sort_index(level=0, sort_remaining=False)
+    grouped[PARTS]
+    .mean()
+    .assign(**{"s.d. of ratio": grouped["ratio"].std()})
+    .sort_index(level=0, sort_remaining=False)
 )
-table = table.join(published.table("paper-table-2").set_index(["c", "measure"]).add_prefix("printed "))
-show.table(table.round(3), f"Means over {starts} starts, beside the paper's values on NASA.", source="paper Table 2")
+table = table.join(
+    published.table("paper-table-2").set_index(["c", "measure"]).add_prefix("printed ")
+)
+show.table(
+    table.round(3),
+    f"Means over {starts} starts, beside the paper's values on NASA.",
+    source="paper Table 2",
+)
 fig, axes = plots.panels(3)
 for ax, part in zip(axes, PARTS, strict=True):
     plots.lines(runs, "c", part, "measure", ax=ax)
     ax.set_xticks(cluster_counts)
-caption = "Distance within clusters, between them, and the ratio: mean and 95% interval over starts."
-show.figure(fig, runs, caption, source="paper Fig. 2", alt="Three panels with a line for each of six measures.")
+caption = (
+    "Distance within clusters, between them, and the ratio: mean and 95% interval over starts."
+)
+show.figure(
+    fig,
+    runs,
+    caption,
+    source="paper Fig. 2",
+    alt="Three panels with a line for each of six measures.",
+)
 best = table["ratio"].dropna().groupby("c").idxmin()
 show.say(
     "The lowest ratio is " + ", ".join(f"{name}'s at c = {c}" for c, name in best) + ".",
-    f"{(~runs['converged']).sum()} of {len(runs)} runs did not converge.",
+    f"Of {len(runs)} runs, {runs['converged'].sum()} converged.",
 )
 
 
@@ -180,14 +231,37 @@ def claim(statement, finding, section, printed):
 
 
 ratio = runs.groupby(["start", "measure"])["ratio"].mean().unstack()  # one value for each start
-lowest = claims.all_of(*(claims.greater(ratio[name], ratio["IASS"]) for name in MEASURES if name != "IASS"))
-claim("IASS has the lowest cluster quality ratio.", lowest, "section 12", "Lowest at c = 6 and 8; second at 10.")
-binary, augmented = ratio[["BSS", "BUSS", "CBSS"]].mean(axis=1), ratio[["ASS", "AUSS", "IASS"]].mean(axis=1)
-finding = claims.greater(binary.rename("binary"), augmented.rename("augmented"))
-claim("Augmented measures have lower ratios than binary ones.", finding, "section 11", "Means of 0.304 and 0.308.")
-cosines, folders = ratio[["BSS", "ASS"]].mean(axis=1), ratio[["BUSS", "CBSS", "AUSS", "IASS"]].mean(axis=1)
-finding = claims.greater(cosines.rename("cosines"), folders.rename("with URLs"))
-claim("Measures that use URL structure have lower ratios.", finding, "Table 2", "Means of 0.288 and 0.342.")
+lowest = claims.all_of(
+    *(claims.greater(ratio[name], ratio["IASS"]) for name in MEASURES if name != "IASS")
+)
+claim(
+    "IASS has the lowest cluster quality ratio.",
+    lowest,
+    "section 12",
+    "Lowest at c = 6 and 8; second at 10.",
+)
+binary, augmented = (
+    ratio[["BSS", "BUSS", "CBSS"]].mean(axis=1),
+    ratio[["ASS", "AUSS", "IASS"]].mean(axis=1),
+)
+finding = claims.greater(binary.rename("binary measures"), augmented.rename("augmented ones"))
+claim(
+    "Augmented measures have lower ratios than binary ones.",
+    finding,
+    "section 11",
+    "Means of 0.308 (binary) and 0.304.",
+)
+cosines, folders = (
+    ratio[["BSS", "ASS"]].mean(axis=1),
+    ratio[["BUSS", "CBSS", "AUSS", "IASS"]].mean(axis=1),
+)
+finding = claims.greater(cosines.rename("the cosines"), folders.rename("the other four"))
+claim(
+    "Measures that use URL structure have lower ratios.",
+    finding,
+    "Table 2",
+    "Means of 0.342 (cosines) and 0.288.",
+)
 
 # %% [markdown]
 # ## Six different rulers
@@ -199,7 +273,11 @@ claim("Measures that use URL structure have lower ratios.", finding, "Table 2", 
 # %%
 labels = wm.FCMdd(design.clusters(8, sample), m=m).fit(matrices["CBSS"]).labels_
 bent = pd.DataFrame(
-    {"power of 1 - S": p, "ratio": wm.cluster_quality(matrices["CBSS"] ** (p / 2), labels).ratio} for p in (1, 2, 4, 8)
+    {
+        "power of 1 - S": p,
+        "ratio": wm.cluster_quality(matrices["CBSS"] ** (p / 2), labels).ratio,
+    }
+    for p in (1, 2, 4, 8)
 )
 show.table(bent, "One clustering, four rulers.")
 
@@ -223,10 +301,14 @@ planted = lab.planted_sessions(seed)
 def fair_runs(repeat, train, test, simulated, truth):
     rng = np.random.default_rng([seed, repeat])
     for name, measure in MEASURES.items():
-        model = wm.FCMdd(min(c, design.clusters(len(train), train)), m=m, init="random", measure=measure)
+        model = wm.FCMdd(
+            min(c, design.clusters(len(train), train)), m=m, init="random", measure=measure
+        )
         recommender = wm.ModelBased(model.set_params(random_state=seed + repeat)).fit(train)
         D, labels = wm.dissimilarity(train, measure), recommender.clusterer_.labels_
-        shuffled = pd.Series([wm.cluster_quality(D, rng.permutation(labels)).ratio for _ in range(20)])
+        shuffled = pd.Series(
+            [wm.cluster_quality(D, rng.permutation(labels)).ratio for _ in range(20)]
+        )
         yield {
             "repeat": repeat,
             "measure": name,
@@ -234,11 +316,16 @@ def fair_runs(repeat, train, test, simulated, truth):
             / (shuffled.std() or np.nan),
             "F1": wm.evaluate(recommender, test, random_state=seed)["f1"].mean(),
             "profile quality": wm.aggregate_quality(recommender.profiles_),
-            "planted groups (ARI)": adjusted_rand_score(truth, model.set_params(n_clusters=8).fit_predict(simulated)),
+            "planted groups (ARI)": adjusted_rand_score(
+                truth, model.set_params(n_clusters=8).fit_predict(simulated)
+            ),
         }
 
 
-cases = [(r, *pair, *lab.planted_sample(planted, 8, 50, [seed, r])) for r, pair in enumerate(design.samples())]
+cases = [
+    (r, *pair, *lab.planted_sample(planted, 8, 50, [seed, r]))
+    for r, pair in enumerate(design.samples())
+]
 fair = lab.grid(fair_runs, cases)
 
 # %% tags=["hide-input"]
@@ -246,12 +333,16 @@ JUDGES = list(fair.columns[2:])
 fig, axes = plots.panels(2, 2, height=2.3, sharey=True)
 for ax, judge in zip(axes, JUDGES, strict=True):
     plots.dots(fair, judge, "measure", ax=ax)
-caption = (
-    f"Four judges, higher is better: {repeats} samples, their mean and its 95% interval. The last panel is simulated."
+caption = f"Four judges, higher is better: {repeats} samples with mean and 95% interval. The last is simulated."
+show.figure(
+    fig, fair, caption, alt="Four panels of dots with intervals, a row for each measure."
 )
-show.figure(fig, fair, caption, alt="Four panels of dots with intervals, a row for each measure.")
 means = fair.groupby("measure")[JUDGES].mean().dropna(axis=1, how="all")
-show.say("The best mean is " + "; ".join(f"{name}'s by {judge}" for judge, name in means.idxmax().items()) + ".")
+show.say(
+    "The winners by mean are "
+    + ", ".join(f"{name} for “{judge}”" for judge, name in means.idxmax().items())
+    + "."
+)
 
 # %% [markdown]
 # The paper's idea is the weighting, so the cleanest test sets each augmented measure against its binary twin.
@@ -259,9 +350,14 @@ show.say("The best mean is " + "; ".join(f"{name}'s by {judge}" for judge, name 
 # %%
 by = {judge: fair.pivot(index="repeat", columns="measure", values=judge) for judge in JUDGES}
 twins = [("ASS", "BSS"), ("AUSS", "BUSS"), ("IASS", "CBSS")]
-tests = lab.hypothesis_table((f"{j}: {a} ≠ {b}", by[j][a], by[j][b], "two-sided") for j in JUDGES for a, b in twins)
+tests = lab.hypothesis_table(
+    (f"{j}: {a} ≠ {b}", by[j][a], by[j][b], "two-sided") for j in JUDGES for a, b in twins
+)
 show.table(tests, "Augmented against binary. A positive effect favours the augmented measure.")
-better = [claims.greater(by[j]["IASS"].rename(f"{j}: IASS"), by[j]["CBSS"]) for j in JUDGES]
+better = [
+    claims.about(j[0].upper() + j[1:], claims.greater(by[j]["IASS"], by[j]["CBSS"]))
+    for j in JUDGES
+]
 claim(
     "On common ground, IASS gives better clusters than CBSS.",
     claims.all_of(*better),
@@ -278,10 +374,16 @@ claim(
 
 # %%
 def whole_log(name, measure):
-    model = wm.FCMdd(min(c, design.clusters(len(sessions), sessions)), m=m, init="random", measure=measure)
+    model = wm.FCMdd(
+        min(c, design.clusters(len(sessions), sessions)), m=m, init="random", measure=measure
+    )
     labels = model.set_params(random_state=seed).fit_predict(sessions)
     quality = wm.cluster_quality(sessions, labels, measure=measure)._asdict()
-    yield {"measure": name, **quality, "profile quality": wm.aggregate_quality(wm.usage_profiles(sessions, labels))}
+    yield {
+        "measure": name,
+        **quality,
+        "profile quality": wm.aggregate_quality(wm.usage_profiles(sessions, labels)),
+    }
 
 
 everything = lab.grid(whole_log, MEASURES.items()).set_index("measure")
@@ -345,7 +447,9 @@ for name, D in matrices.items():
 # %% tags=["solution", "hide-cell"]
 weights = sample.weighted(wm.page_relevance(sample))
 heaviest = weights.max(axis=1).toarray().ravel() / weights.sum(axis=1).A1
-print(f"{heaviest.mean():.0%} on average, against {np.mean(1 / sample.lengths):.0%} with equal weights")
+print(
+    f"{heaviest.mean():.0%} on average, against {np.mean(1 / sample.lengths):.0%} with equal weights"
+)
 
 # %% [markdown]
 # **3.** The paper also suggests trying other algorithms. Compare the six by the model-based F1 with RFSC.

@@ -68,11 +68,15 @@ design = Design(sessions, [size], seed)
 n = design.sizes[0]
 width = max(1, min(n // 4, (len(sessions) - n) // blocks))
 starts = range(0, min(blocks * width, len(sessions) - n - width + 1), width)
-windows = [(i, sessions[at : at + n], sessions[at + n : at + n + width]) for i, at in enumerate(starts)]
+windows = [
+    (i, sessions[at : at + n], sessions[at + n : at + n + width]) for i, at in enumerate(starts)
+]
 
 
 def contest(block, train, test):
-    model = wm.RFSC(design.clusters(size / 25, train), min_cardinality=design.cardinality(25)).fit(train)
+    model = wm.RFSC(
+        design.clusters(size / 25, train), min_cardinality=design.cardinality(25)
+    ).fit(train)
     singles = {
         "EASE": wm.EASE().fit(train),
         "Sequential rules": wm.SequentialRules().fit(train),
@@ -85,8 +89,15 @@ def contest(block, train, test):
         blend = wm.Blend(protocol, random_state=seed).fit(train)
         reduced = {f"without {s}": blend.without(s) for s in SIGNALS if block < ablation_blocks}
         for name, recommender in {"Blend": blend, **singles, **reduced}.items():
-            scores = wm.evaluate(recommender, test, top_n=top_n, protocol=protocol, random_state=seed)
-            yield {"block": block, "hidden": protocol, "recommender": name, "F1": scores["f1"].mean()}
+            scores = wm.evaluate(
+                recommender, test, top_n=top_n, protocol=protocol, random_state=seed
+            )
+            yield {
+                "block": block,
+                "hidden": protocol,
+                "recommender": name,
+                "F1": scores["f1"].mean(),
+            }
 
 
 runs = grid(contest, windows)
@@ -98,11 +109,20 @@ fig, axes = plots.panels(2, sharey=True, sharex=True)
 for ax, (protocol, title) in zip(axes, TITLES.items(), strict=True):
     plots.dots(runs[~ablated & (runs["hidden"] == protocol)], "F1", "recommender", ax=ax)
     ax.set_title(title)
-caption = f"F1 on {len(windows)} blocks of {width:,} sessions, with the mean and its 95% interval."
-show.figure(fig, runs[~ablated], caption, alt="Two panels of dots with intervals, a row for each recommender.")
+caption = (
+    f"F1 on {len(windows)} blocks of {width:,} sessions, with the mean and its 95% interval."
+)
+show.figure(
+    fig,
+    runs[~ablated],
+    caption,
+    alt="Two panels of dots with intervals, a row for each recommender.",
+)
 means = runs[~ablated].pivot_table("F1", "recommender", "hidden", sort=False)
 ratios = (means.loc["Blend"] / means.where(means > 0)).add_prefix("Blend's ratio, ")
-show.table(means.add_prefix("F1, ").join(ratios), "Mean F1, and Blend's F1 as a multiple of each.")
+show.table(
+    means.add_prefix("F1, ").join(ratios), "Mean F1, and Blend's F1 as a multiple of each."
+)
 
 # %% [markdown]
 # The intervals are wide because some blocks are easier than others. The test is sharper, since it compares within each
@@ -111,14 +131,19 @@ show.table(means.add_prefix("F1, ").join(ratios), "Mean F1, and Blend's F1 as a 
 
 # %%
 for protocol, title in TITLES.items():
-    f1 = runs[~ablated & (runs["hidden"] == protocol)].pivot(index="block", columns="recommender", values="F1")
+    f1 = runs[~ablated & (runs["hidden"] == protocol)].pivot(
+        index="block", columns="recommender", values="F1"
+    )
     best = f1.drop(columns="Blend").mean().idxmax()
     for rival, factor, statement in [
         (best, 1, "Blend beats the best single recommender"),
-        (best, margin, f"It does so by {margin - 1:.0%} or more"),
+        (best, margin, f"Blend beats the best single recommender by {margin - 1:.0%} or more"),
         ("Model-based", 2, "Blend doubles the model-based F1"),
     ]:
-        show.answer(f"{statement} ({title}).", design.judge(claims.greater(f1["Blend"], f1[rival], factor=factor)))
+        show.answer(
+            f"{statement} ({title}).",
+            design.judge(claims.greater(f1["Blend"], f1[rival], factor=factor)),
+        )
 
 # %% [markdown]
 # ## What does each signal add?
@@ -136,13 +161,17 @@ fig, axes = plots.panels(2, height=2.6, sharey=True, sharex=True)
 for ax, (protocol, title) in zip(axes, TITLES.items(), strict=True):
     plots.dots(losses[losses["hidden"] == protocol], "change in F1", "recommender", ax=ax)
     ax.axvline(0, color=plots.GREY, linestyle="--")
+    ax.locator_params(axis="x", nbins=4)
     ax.set_title(title)
 caption = "The change when one signal is removed: each block, the mean and its 95% interval."
-show.figure(fig, losses, caption, alt="Two panels of dots with intervals around a line at zero.")
-for protocol, change in losses.pivot_table("change in F1", "recommender", "hidden").items():
+show.figure(
+    fig, losses, caption, alt="Two panels of dots with intervals around a line at zero."
+)
+for protocol, title in TITLES.items():
+    change = losses[losses["hidden"] == protocol].groupby("recommender")["change in F1"].mean()
     show.say(
-        f"With {TITLES[protocol].replace('hidden at', 'pages hidden at')}, the lowest result is {change.idxmin()}",
-        f"({change.min():+.4f}). Without the clusters' profiles, F1 changes by {change['without profiles']:+.4f}.",
+        f"{title.capitalize()}: Blend does worst {change.idxmin()} ({change.min():+.4f}).",
+        f"Without the clusters' profiles, F1 changes by {change['without profiles']:+.4f}.",
     )
 
 # %% [markdown]
@@ -198,8 +227,12 @@ print(f"F1 is {wrong:.3f}, against {right:.3f} after the right practice.")
 # **2.** Remove EASE and the neighbours together. Is the loss larger than the sum of their separate losses?
 
 # %% tags=["solution", "hide-cell"]
-both = wm.evaluate(blend.without("ease", "neighbours"), test, top_n=top_n, random_state=seed)["f1"].mean()
-apart = losses.query("block == 0 and hidden == 'random'").set_index("recommender")["change in F1"]
+both = wm.evaluate(blend.without("ease", "neighbours"), test, top_n=top_n, random_state=seed)[
+    "f1"
+].mean()
+apart = losses.query("block == 0 and hidden == 'random'").set_index("recommender")[
+    "change in F1"
+]
 print(
     f"Together {both - full[0, 'random']:+.4f}; separately {apart[['without ease', 'without neighbours']].sum():+.4f}"
 )

@@ -44,10 +44,18 @@ design = Design(sessions, [size], seed)
 # weakness: people tend to agree.
 
 # %% tags=["hide-input"]
-statements = pd.DataFrame(wm.STATEMENTS, pd.RangeIndex(1, 10, name="number"))[["criterion", "text"]]
+statements = pd.DataFrame(wm.STATEMENTS, pd.RangeIndex(1, 10, name="number"))[
+    ["criterion", "text"]
+]
 show.table(statements, "The nine statements.", source="thesis Questionnaire", origin="")
 answers = published.table("thesis-survey")
-show.table(answers, "The eight responses.", source="thesis Questionnaire", origin=show.PUBLISHED, folded=True)
+show.table(
+    answers,
+    "The eight responses.",
+    source="thesis Questionnaire",
+    origin=show.PUBLISHED,
+    folded=True,
+)
 
 # %% [markdown]
 # ## The profiles
@@ -70,9 +78,16 @@ groups = wm.categories(profiles, selection)
 
 # %% tags=["hide-input"]
 printed = published.table("thesis-profiles").set_index("category")
-for (letter, name), number in zip(CATEGORIES.items(), ["VII", "VIII", "IX", "X", "XI"], strict=True):
+for (letter, name), number in zip(
+    CATEGORIES.items(), ["VII", "VIII", "IX", "X", "XI"], strict=True
+):
     source, caption = f"thesis Table {number}", f"Category {letter}: {name}."
-    show.cards(groups[letter], caption + " It is empty." * (not groups[letter]), source=source, pages=10)
+    show.cards(
+        groups[letter],
+        caption + " It is empty." * (not groups[letter]),
+        source=source,
+        pages=10,
+    )
     theirs = printed.loc[letter].reset_index(drop=True)
     show.table(theirs, caption, source=source, origin=show.PUBLISHED, folded=True, rows=100)
 
@@ -89,7 +104,11 @@ for (letter, name), number in zip(CATEGORIES.items(), ["VII", "VIII", "IX", "X",
 # %%
 workbook = io.BytesIO()
 wm.write_questionnaire(groups, workbook)
-show.download("questionnaire.xlsx", workbook.getvalue(), "Download the questionnaire for these profiles (.xlsx)")
+show.download(
+    "questionnaire.xlsx",
+    workbook.getvalue(),
+    "Download the questionnaire for these profiles (.xlsx)",
+)
 
 # %% [markdown]
 # ## Take-aways
@@ -124,7 +143,10 @@ show.download("questionnaire.xlsx", workbook.getvalue(), "Download the questionn
 # **1.** Build that control: swap categories A and C, and see how many statements stay true by the mechanical rules.
 
 # %% tags=["solution", "hide-cell"]
-for label, version in [("as selected", groups), ("swapped", groups | {"A": groups["C"], "C": groups["A"]})]:
+for label, version in [
+    ("as selected", groups),
+    ("swapped", groups | {"A": groups["C"], "C": groups["A"]}),
+]:
     true = wm.check_statements(version)["true"]
     print(f"{label}: {true.sum()} of {true.count()} are true")
 

@@ -65,6 +65,14 @@ def test_urls_are_shown_as_text(visit):
     assert all(url in text for url in ("/<b>x</b>", "/$x^$", "/a|b", "/{role}`x`"))
 
 
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_results_take_the_colours_of_the_text(visit, theme):
+    page = visit("notebooks/01_introduction.html")
+    page.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
+    colours = page.evaluate("[...document.querySelectorAll('article, .wm td')].map(e => getComputedStyle(e).color)")
+    assert len(colours) > 10 and len(set(colours)) == 1
+
+
 def test_search_finds_a_chapter(visit):
     page = visit("search.html?q=fuzzifier")
     assert page.wait_for_selector("#search-results a[href*='02_background']").is_visible()

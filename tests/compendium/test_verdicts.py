@@ -27,7 +27,8 @@ def test_a_missing_difference_is_no_proof_of_likeness(other, greater, alike):
 
 
 def test_intervals_must_be_wholly_inside_or_outside():
-    assert [claims.between(BASE, low, 2, "x").verdict for low in (0.9, 1.05, 1.2)] == [HOLDS, OPEN, FAILS]
+    assert [claims.between(BASE / 2, low, 1, "x").verdict for low in (0.45, 0.525, 0.6)] == [HOLDS, OPEN, FAILS]
+    assert "to 1.00)" in claims.between([0.9, 1, 1], 0, 1, "x").measured
     assert claims.between([1], 0, 2, "x").verdict == OPEN
     assert [claims.correlated(BASE, y, 0, 1, "x").verdict for y in (BASE, NOISE, -BASE, BASE * 0)] == [
         HOLDS,

@@ -26,9 +26,8 @@ def decide(holds: bool, fails: bool, measured: str, obstacle: str = "") -> Findi
 
 def _pairs(a: pd.Series, b: pd.Series) -> tuple[np.ndarray, np.ndarray, str]:
     x, y = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
-    known = np.isfinite(x) & np.isfinite(y)
-    means = f"{a.name} {number(x[known].mean())} against {b.name} {number(y[known].mean())}" if known.any() else ""
-    return x[known], y[known], means
+    x, y = x[np.isfinite(x + y)], y[np.isfinite(x + y)]
+    return x, y, f"Means of {number(x.mean())} for {a.name} and {number(y.mean())} for {b.name}" if len(x) else ""
 
 
 def greater(a: pd.Series, b: pd.Series, *, factor: float = 1.0) -> Finding:
@@ -37,8 +36,9 @@ def greater(a: pd.Series, b: pd.Series, *, factor: float = 1.0) -> Finding:
     if not len(x):
         return Finding(OPEN, "No value.", _UNDEFINED)
     up, down = (wilcoxon(x, factor * y, alternative=side) for side in ("greater", "less"))
-    reverse = f", and {number(down.pvalue)} for the opposite" if down.significant else ""
-    measured = f"Mean {means}; T = {up.statistic:g}, n = {up.n}, p = {number(up.pvalue)}{reverse}."
+    times = f" (a ratio of {x.mean() / y.mean():.2f}, tested against {factor:g})" if factor != 1 and y.mean() else ""
+    p = f"{number(down.pvalue)} for the opposite" if down.significant else number(up.pvalue)
+    measured = f"{means}{times}; T = {up.statistic:g}, n = {up.n}, p = {p}."
     return decide(up.significant, down.significant, measured)
 
 
@@ -50,15 +50,18 @@ def alike(a: pd.Series, b: pd.Series, *, margin: float = 0.1) -> Finding:
     slack = margin * abs(x.mean() + y.mean()) / 2
     inside = max(wilcoxon(p, q + slack, alternative="less").pvalue for p, q in ((x, y), (y, x)))
     outside = any(wilcoxon(p, q + slack, alternative="greater").significant for p, q in ((x, y), (y, x)))
-    return decide(inside <= 0.05, outside, f"Mean {means}; p = {number(inside)} for a difference under {margin:.0%}.")
+    return decide(inside <= 0.05, outside, f"{means}; p = {number(inside)} for a difference under {margin:.0%}.")
 
 
-def between(values: ArrayLike, low: float, high: float, what: str) -> Finding:
-    """Is the mean in [low, high]? It holds if its 95% interval is inside, and fails if that is wholly outside."""
-    mean, left, right = mean_interval(values)
+def between(values: ArrayLike, low: float, high: float, what: str, *, ends: tuple[float, float] = (-1, 1)) -> Finding:
+    """Is the mean in [low, high]? It holds if its 95% interval is inside, and fails if that is wholly outside.
+
+    The interval is cut at the `ends` of the scale, by default those of a correlation.
+    """
+    mean, left, right = np.clip(mean_interval(values), *ends)
     if not np.isfinite(left):
         return Finding(OPEN, f"{what}: no interval.", _UNDEFINED)
-    measured = f"{what} {number(round(mean, 4))} (95% interval {number(round(left, 4))} to {number(round(right, 4))})."
+    measured = f"{what} {mean:.2f} (95% interval {left:.2f} to {right:.2f})."
     return decide(low <= left and right <= high, right < low or left > high, measured)
 
 
@@ -79,6 +82,11 @@ def correlated(x: ArrayLike, y: ArrayLike, low: float, high: float, what: str) -
     left, right = np.tanh(np.arctanh(np.clip(rho, -0.999, 0.999)) + np.array([-1.96, 1.96]) * np.sqrt(1.06 / (n - 3)))
     measured = f"{what}: rank correlation {rho:.2f} (95% interval {left:.2f} to {right:.2f})."
     return decide(low <= left and right <= high, right < low or left > high, measured)
+
+
+def about(subject: str, finding: Finding) -> Finding:
+    """Say what was measured, where the statement alone does not."""
+    return finding._replace(measured=f"{subject}: {finding.measured[0].lower()}{finding.measured[1:]}")
 
 
 def all_of(*findings: Finding) -> Finding:

@@ -50,6 +50,11 @@ class Data:
             return " and ".join(DOWNLOADS[source].title for source in self.sources)
         return f"access log {self.checksum[:8]}"
 
+    @property
+    def parameter(self) -> str:
+        """What chapters show as `data`: a data set's name, which runs anywhere, or else a stand-in for the paths."""
+        return self.sources[0] if self.sources[1:] == [] and self.sources[0] in (SIMULATED, *DOWNLOADS) else "your.log"
+
     @cached_property
     def views(self) -> "PageViews":
         from ..logs.cleaning import read_page_views

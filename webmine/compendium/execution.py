@@ -76,9 +76,8 @@ def execute(
     ):
         # An unreadable line may hold a host, so chapters get only its position.
         examples = tuple(example._replace(file="", text="") for example in views.ledger.examples)
-        Path(folder, "views.pickle").write_bytes(
-            pickle.dumps(replace(views, ledger=replace(views.ledger, examples=examples)))
-        )
+        views = replace(views, ledger=replace(views.ledger, examples=examples))
+        Path(folder, "views.pickle").write_bytes(pickle.dumps((views, plan.data.label)))
         runner = _Runner(Path(folder), progress, {HANDOVER: folder, SCHEDULER: scheduler or ""})
         last = [job for job in todo if job.chapter.gathers_claims]
         alone = [job for job in todo if job.chapter.measures_time]

@@ -33,9 +33,9 @@ _LEAST_SCALE = 0.25  # a design that is shrunk further gives no verdicts
 
 @cache
 def page_views(data: str) -> tuple[PageViews, str]:
-    """The cleaned log and its label. A build has read it already, and passes the label as `data`."""
+    """The cleaned log and its label. A build has read it already, and hands both over."""
     if folder := os.environ.get(HANDOVER):
-        return pickle.loads(Path(folder, "views.pickle").read_bytes()), data
+        return pickle.loads(Path(folder, "views.pickle").read_bytes())
     source = Data([data])
     return source.views, source.label
 

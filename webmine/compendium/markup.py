@@ -59,8 +59,23 @@ def flatten(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.set_axis([" ".join(map(str, c)).strip() if isinstance(c, tuple) else str(c) for c in frame], axis=1)
 
 
-def _cells(frame: pd.DataFrame) -> list[list[str]]:
-    return [[number(value) for value in row] for row in frame.itertuples(index=False)]
+def _cells(frame: pd.DataFrame) -> list[tuple[str, ...]]:
+    return list(zip(*(_column(values) for _, values in frame.items()), strict=True))
+
+
+def _column(values: pd.Series) -> list[str]:
+    """Numbers of similar size get equally many decimals, so that they line up.
+
+    >>> _column(pd.Series([1, 0.25, 0.01234, None]))
+    ['1.000', '0.250', '0.012', '–']
+    """
+    texts = [number(value) for value in values]
+    sizes = values[values.abs() > 0].abs() if values.dtype.kind == "f" else []
+    if not len(sizes) or not 1e-4 <= min(sizes) <= max(sizes) < 100:
+        return texts
+    enough = max(2 - math.floor(math.log10(max(sizes))), 1 - math.floor(math.log10(min(sizes))))
+    decimals = min(enough, 4, max(len(text.partition(".")[2]) for text in texts))
+    return [text if pd.isna(value) else f"{value:.{decimals}f}" for value, text in zip(values, texts, strict=True)]
 
 
 def table_html(frame: pd.DataFrame) -> str:
@@ -88,5 +103,5 @@ def badge(verdict: str) -> str:
 
 
 def table_markdown(frame: pd.DataFrame) -> str:
-    rows = ["|".join(map(to_markdown, row)) for row in [list(frame.columns), *_cells(frame)]]
+    rows = ["|".join(map(to_markdown, row)) for row in [tuple(frame.columns), *_cells(frame)]]
     return "\n".join(f"| {row} |" for row in [rows[0], "|".join(["---"] * frame.shape[1]), *rows[1:]])

@@ -33,9 +33,13 @@ class Plan:
         code = folder_checksum(PACKAGE, "*.py"), folder_checksum(SOURCES / "data" / "published"), versions()
         common = [code, data.checksum, data.label, data.options]
         self.shown, self.data = shown, data
-        self.jobs = [Job.of(c, values[c.name] | {"data": data.label}, common) for c in chapters if not c.gathers_claims]
+        self.jobs = [
+            Job.of(c, values[c.name] | {"data": data.parameter}, common) for c in chapters if not c.gathers_claims
+        ]
         common += [folder_checksum(SOURCES / "data"), [job.key for job in self.jobs if job.chapter.declares_claims]]
-        self.jobs += [Job.of(c, values[c.name] | {"data": data.label}, common) for c in chapters if c.gathers_claims]
+        self.jobs += [
+            Job.of(c, values[c.name] | {"data": data.parameter}, common) for c in chapters if c.gathers_claims
+        ]
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.dates import ConciseDateFormatter
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from ..stats import mean_interval
 
@@ -19,6 +20,7 @@ BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY, WINE = COLOURS = [
     "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#666666", "#882255",
 ]  # fmt: skip
 _LOOKS = list(zip(COLOURS, "osD^vPX*", strict=True))
+_DASHES = {"D": (2, 2), "P": (2, 2)}  # by marker: these often lie right on top of another line
 _FAMILIES = [
     ["RFSC", "LFCMdd", "RFCMdd", "ARCA", "FCMdd"],
     ["Fuzzy Hybrid", "Model-based", "Memory-based", "EASE", "Sequential rules", "", "Popularity", "Blend"],
@@ -73,7 +75,7 @@ def lines(
         style = {
             "palette": colours,
             "markers": markers,
-            "dashes": False,
+            "dashes": {name: _DASHES.get(marker, "") for name, marker in markers.items()},
             "markersize": 4 if data[x].nunique() > 15 else 6,
         }
         sns.lineplot(
@@ -104,8 +106,12 @@ def plain_ticks(axis: Any) -> None:
     axis.set_minor_formatter(lambda value, _: f"{value:g}" if high < 8 * low else "")
 
 
+def whole_ticks(axis: Any) -> None:
+    axis.set_major_locator(MaxNLocator(6, integer=True))
+
+
 def date_ticks(axis: Any) -> None:
-    axis.set_major_formatter(ConciseDateFormatter(axis.get_major_locator()))
+    axis.set_major_formatter(ConciseDateFormatter(axis.get_major_locator(), show_offset=False))
 
 
 def move_legend(ax: Axes, keep: bool = True) -> None:

@@ -3,6 +3,7 @@
 import base64
 import html
 import io
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -147,7 +148,10 @@ def answer(statement: str, finding: Finding) -> None:
 
 
 def _verdict(statement: str, verdict: str, lines: list[tuple[str, str]], record: dict[str, Any]) -> None:
-    details = "".join(f"<p><em>{name}:</em> {html.escape(text)}</p>" for name, text in lines if text)
+    parts = [
+        (name, re.sub(r"(?<=[\d)%]\.) ", "\n", html.escape(text))) for name, text in lines if text
+    ]  # a line a test
+    details = "".join(f"<p><em>{name}:</em> {text}</p>" for name, text in parts)
     block = (
         f'<div class="wm-claim"><p>{markup.badge(verdict)} <strong>{html.escape(statement)}</strong></p>{details}</div>'
     )

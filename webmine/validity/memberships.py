@@ -25,7 +25,7 @@ def proportion_exponent(p: Partition) -> float:
     """Windham: minus the log of the chance that random memberships would peak as high as every object's do."""
     peak, j = p.u.max(axis=1, keepdims=True), np.arange(1, p.c + 1)
     if peak.max() >= 1:
-        raise Undefined("an object is crisp, as every medoid is, which makes it infinite")
+        raise Undefined("a crisp object, such as a medoid, makes it infinite")
     with np.errstate(divide="ignore"):
         logs = (
             gammaln(p.c + 1) - gammaln(j + 1) - gammaln(p.c - j + 1) + (p.c - 1) * np.log(np.maximum(1 - j * peak, 0))
