@@ -44,11 +44,17 @@ sphinx:
     html_static_path: [book/static]
     html_css_files: [webmine.css]
     html_copy_source: false
+    html_show_search_summary: false # summaries are fetched, which file:// forbids
     html_theme_options:
       navbar_persistent: []
       use_download_button: false
       home_page_in_toc: true
+    latex_use_xindy: false
     latex_elements:
+      extraclassoptions: openany
+      fvset: \fvset{fontsize=\footnotesize}
+      makeindex: ""
+      printindex: ""
       tableofcontents: \sphinxtableofcontents
       preamble: |
         \setcounter{secnumdepth}{-2}

@@ -28,7 +28,7 @@ def visit(browser, awkward_book):
     """Opens a page; afterwards, nothing may have failed or have been asked of the network."""
     page, problems = browser.new_context(offline=True).new_page(), []
     page.on("request", lambda r: r.url.startswith(("file:", "data:")) or problems.append(r.url))
-    page.on("requestfailed", lambda r: "search.html" in page.url or problems.append(r.url))
+    page.on("requestfailed", lambda r: problems.append(r.url))
     page.on("pageerror", lambda error: "THEBE_JS_URL" in str(error) or problems.append(str(error)))
 
     def open_page(name, width=1280):

@@ -11,7 +11,7 @@ from .data import digest, file_checksum, folder_checksum
 from .folder import OutputFolder
 from .plan import Plan, versions
 
-_TEX = "latexmk texlive-xetex texlive-latex-extra texlive-fonts-recommended fonts-freefont-otf xindy tex-gyre"
+_TEX = "latexmk texlive-xetex texlive-latex-extra texlive-fonts-recommended fonts-freefont-otf tex-gyre"
 
 
 def require_tex() -> None:

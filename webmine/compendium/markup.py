@@ -103,5 +103,7 @@ def badge(verdict: str) -> str:
 
 
 def table_markdown(frame: pd.DataFrame) -> str:
+    if frame.empty:
+        return "There is nothing to list."
     rows = ["|".join(map(to_markdown, row)) for row in [tuple(frame.columns), *_cells(frame)]]
     return "\n".join(f"| {row} |" for row in [rows[0], "|".join(["---"] * frame.shape[1]), *rows[1:]])

@@ -62,7 +62,7 @@ def table(
     body = markup.table_html(frame.head(rows)) if len(frame) else "<p>There is nothing to list.</p>"
     block = f'<p class="wm-caption">{heading} {link}</p>{body}'
     block = f"<details><summary>{heading}</summary>{body}<p>{link}</p></details>" if folded else block
-    _emit(block, f"{text}\n\n{markup.table_markdown(frame.head(rows)) if len(frame) else ''}", record)
+    _emit(block, f"{markup.table_markdown(frame.head(rows))}\n\n{text}", record)
 
 
 def figure(
@@ -119,7 +119,7 @@ def cards(
     body = f'<div class="wm-cards">{"".join(blocks)}</div>' if rows else "<p>There is no profile to show.</p>"
     _emit(
         f'<p class="wm-caption">{heading} {link}</p>{body}',
-        f"{text}\n\n{markup.table_markdown(frame.groupby('profile').head(pages))}",
+        f"{markup.table_markdown(frame.groupby('profile').head(pages))}\n\n{text}",
         record,
     )
 
