@@ -143,6 +143,13 @@ def test_read_log_keeps_every_request(tmp_path):
     assert requests.attrs["ledger"].examples == (("access.log", 2, "junk \\xe9"),)
 
 
+def test_numbers_as_spreadsheets_write_them(tmp_path):
+    cells = ["200;1200", "200.0;1.200", "2.00E+02;1,2E+03", "200 OK;1 200,00", "２００;１２００"]
+    rows = [f"a;２０２５-02-13 10:00;/x;{pair}" for pair in cells] + ["a;2025-02-13 ١٠:00;/x;200;1"]
+    (tmp_path / "log").write_text("\n".join(["ip;time;url;status;bytes", *rows]), encoding="utf-8")
+    assert wm.read_log(tmp_path / "log")[["status", "size"]].to_numpy().tolist() == [[200, 1200]] * len(cells)
+
+
 def test_an_impossible_time_is_unreadable(tmp_path):
     content = combined() + line().replace("13/Feb", "31/Feb") + line().replace(":23:50", ":73:50") + line()[:40]
     assert wm.load_sessions(write(tmp_path, content)).ledger.dropped == {"unreadable": 3}

@@ -63,7 +63,15 @@ def to_requests(frame: pl.DataFrame, day_first: bool | None) -> pl.DataFrame:
     frame = frame.with_columns(
         method.str.to_uppercase(),
         time=time,
-        status=pl.col("status").str.extract(r"^(\d{1,3})\b").cast(pl.Int16),
-        size=pl.col("size").str.replace_all(r"[.,]\d\d?$|[.,'\s]", "").cast(pl.Int64, strict=False),
+        status=_whole_number(pl.col("status").str.extract(r"^\S+", 0), pl.Int16),
+        size=_whole_number(pl.col("size"), pl.Int64),
     )
     return frame.drop_nulls(["host", "time", "url"]).select("line", "time", "status", "size", *TEXTS)
+
+
+def _whole_number(text: pl.Expr, kind: type[pl.DataType]) -> pl.Expr:
+    """As a spreadsheet may write it: 1200, 1,200, 1 200,00 or 1.2E+03."""
+    text = text.str.normalize("NFKC")
+    plain = text.str.replace_all(r"[.,]\d\d?$|[.,'\s]", "")
+    number = pl.when(text.str.contains("[eE]")).then(text.str.replace(",", ".")).otherwise(plain)
+    return number.cast(pl.Float64, strict=False).cast(kind, strict=False)

@@ -21,7 +21,7 @@ _WEEKDAY = r"^\[?(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 
 def to_milliseconds(values: pl.Series, day_first: bool | None) -> pl.Series:
     """Milliseconds since 1970 for each text; null where it is no date with a time of day."""
-    frame = values.str.strip_chars().str.to_lowercase().to_frame("text")
+    frame = values.str.normalize("NFKC").str.strip_chars().str.to_lowercase().to_frame("text")
     text = pl.col("text")
     result = frame.select(_from_number(text)).to_series()
     for date in _DATES:
@@ -43,7 +43,7 @@ def _from_number(text: pl.Expr) -> pl.Expr:
 
 
 def _name_day_and_month(parts: pl.DataFrame, text: pl.Series, day_first: bool | None) -> pl.DataFrame:
-    first, second = parts["first"].cast(pl.Int32), parts["second"].cast(pl.Int32)
+    first, second = (parts[name].cast(pl.Int32, strict=False) for name in ("first", "second"))
     if day_first is None:
         day_first = (first > 12).any()
         if day_first == (second > 12).any() and (first != second).any():
@@ -56,7 +56,7 @@ def _name_day_and_month(parts: pl.DataFrame, text: pl.Series, day_first: bool | 
 
 def _from_parts() -> pl.Expr:
     def number(name: str) -> pl.Expr:
-        return pl.col(name).cast(pl.Int64)
+        return pl.col(name).cast(pl.Int64, strict=False)
 
     year = number("year") + pl.when(number("year") < 70).then(2000).when(number("year") < 100).then(1900).otherwise(0)
     month = pl.col("month").replace({name: str(i) for i, name in enumerate(_MONTHS, 1)})
@@ -65,6 +65,6 @@ def _from_parts() -> pl.Expr:
     hour = hour.otherwise(number("hour") % 12 + 12 * (pl.col("half") == "p"))  # type: ignore[assignment]
     zone = (number("zh") * 60 + number("zm").fill_null(0)) * pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
     minutes = (days * 24 + hour) * 60 + number("minute") - zone.fill_null(0)
-    seconds = pl.col("seconds").str.replace(",", ".").cast(pl.Float64).fill_null(0)
+    seconds = pl.col("seconds").str.replace(",", ".").cast(pl.Float64, strict=False).fill_null(0)
     valid = (hour < 24) & (number("minute") < 60) & (seconds < 61)
     return pl.when(valid).then(minutes * 60_000 + (seconds * 1000).round().cast(pl.Int64))
