@@ -26,6 +26,7 @@ class Candidates(NamedTuple):
     session: np.ndarray
     page: np.ndarray
     features: dict[str, list[np.ndarray]]
+    relative: dict[str, list[np.ndarray]]  #: those features that are a model's score over its best in the session
 
 
 class Signals:
@@ -69,14 +70,16 @@ class Signals:
         features: dict[str, list[np.ndarray]] = {signal: [] for signal in SIGNALS} | {
             "base": [share, (self._recent[page] * 5 + 10) / (self._counts[page] + 10), active.lengths[session]]
         }
+        relative: dict[str, list[np.ndarray]] = {signal: [] for signal in features}
         for (signal, scores, _), top in zip(scored, tops, strict=True):
             value = _pick(scores, session, page)
             highest = _pick(scores, np.arange(len(active)), top[:, 0].clip(0))[session] * (top[session, 0] >= 0)
-            features[signal] += [value, value / np.maximum(highest, 1e-9)]
+            relative[signal].append(value / np.maximum(highest, 1e-9))
+            features[signal] += [value, relative[signal][-1]]
         order, urls = self._in_context(active, session, page)
         features["order"] += order
         features["urls"] += urls
-        return Candidates(session, page, features)
+        return Candidates(session, page, _single(features), _single(relative))
 
     def _score(self, model: Recommender, active: Sessions, n: int) -> csr_matrix:
         """A model's scores over all our pages, although it may know only some."""
@@ -145,6 +148,10 @@ class _Counter:
         key = self._key(columns)
         at = np.searchsorted(self._keys, key)
         return self._counts[at] * (self._keys[at] == key)
+
+
+def _single(features: dict[str, list[np.ndarray]]) -> dict[str, list[np.ndarray]]:
+    return {signal: [values.astype(np.float32) for values in columns] for signal, columns in features.items()}
 
 
 def _pick(scores: csr_matrix, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
