@@ -34,6 +34,17 @@ def test_large_work_gets_every_core_unless_told_otherwise():
         assert len(spread(where, work=1e9)) == 3
 
 
+def test_a_slow_grid_moves_to_processes_and_keeps_its_order(monkeypatch):
+    def experiment(case):
+        yield {"case": case, "here": os.getpid() == here}
+
+    here, cases = os.getpid(), [(case,) for case in range(5)]
+    assert grid(experiment, cases)["here"].all()
+    monkeypatch.setattr("webmine.compendium.experiments._WORTH_PROCESSES", 0)
+    with joblib.parallel_config(n_jobs=2):
+        assert grid(experiment, cases).to_dict("list") == {"case": [0, 1, 2, 3, 4], "here": [True, *[False] * 4]}
+
+
 @pytest.mark.parametrize("kind", [wm.RFSC, wm.LFCMdd])
 def test_tiles_on_a_cluster_give_the_same_model(client, sessions, kind):
     one_site = wm.Sessions.from_lists(

@@ -21,21 +21,26 @@ def spread(task: Callable[..., T], *args: Any, work: float, shared: bool = False
     import joblib
 
     backend, n_jobs = joblib.parallel.get_active_backend()
-    local = type(backend).__name__ in _LOCAL_BACKENDS
-    if local or shared:
+    if shared or not on_cluster():
         # The kernels release the GIL, so threads do; and joblib polls every 10 ms, as long as many tasks take.
-        parts = joblib.parallel.ThreadingBackend().effective_n_jobs(n_jobs if local and n_jobs else -1)
+        parts = joblib.parallel.ThreadingBackend().effective_n_jobs(-1 if on_cluster() else n_jobs or -1)
         with ThreadPoolExecutor(parts) as pool:
             return list(pool.map(lambda part: task(*args, part, parts), range(parts)))
     parts = 4 * backend.effective_n_jobs(n_jobs or -1)  # a worker that dies then loses little
-    return submit((partial(task, *args, part, parts) for part in range(parts)), n_jobs or -1)
+    return submit(partial(task, *args, part, parts) for part in range(parts))
 
 
-def submit(calls: Iterable[Callable[[], T]], n_jobs: int | None = None) -> list[T]:
-    """Make the calls on joblib's backend.
+def on_cluster() -> bool:
+    import joblib
+
+    return type(joblib.parallel.get_active_backend()[0]).__name__ not in _LOCAL_BACKENDS
+
+
+def submit(calls: Iterable[Callable[[], T]]) -> list[T]:
+    """Make the calls on joblib's backend: by default, in a process on each core.
 
     They come with their arguments bound: joblib would park a large argument on one worker, and lose it with that.
     """
     import joblib
 
-    return joblib.Parallel(n_jobs=n_jobs)(joblib.delayed(call)() for call in calls)
+    return joblib.Parallel(joblib.parallel.get_active_backend()[1] or -1)(joblib.delayed(call)() for call in calls)

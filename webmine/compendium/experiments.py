@@ -18,7 +18,7 @@ from ..cluster.base import ClusteringWarning
 from ..datasets.loading import load_sessions
 from ..datasets.simulation import planted_groups, simulate
 from ..logs.views import PageViews
-from ..parallel import submit
+from ..parallel import on_cluster, submit
 from ..sessions import Sessions
 from ..similarity.relation import as_relation
 from ..stats import holm, wilcoxon
@@ -28,6 +28,7 @@ from .data import HANDOVER, SCHEDULER, Data, enough_sessions
 T = TypeVar("T")
 
 _SMALLEST_SAMPLE = 10
+_WORTH_PROCESSES = 6  # seconds
 _LEAST_SCALE = 0.25  # a design that is shrunk further gives no verdicts
 
 
@@ -127,8 +128,18 @@ class Design:
 
 
 def grid(experiment: Callable[..., Iterable[dict[str, Any]]], cases: Iterable[Sequence[Any]]) -> pd.DataFrame:
-    """Run `experiment(*case)` for each case, on the cluster if there is one, and collect the rows that it yields."""
-    parts = submit(partial(_rows, experiment, case) for case in cases)
+    """Run `experiment(*case)` for each case, and collect the rows that it yields.
+
+    The cases go to the cluster if there is one. Otherwise they run here until it is clear that the rest is worth
+    starting a process on each core.
+    """
+    calls = [partial(_rows, experiment, case) for case in cases]
+    parts, start = [], time.perf_counter()
+    while calls and not on_cluster():
+        parts.append(calls.pop(0)())
+        if (time.perf_counter() - start) / len(parts) * len(calls) > _WORTH_PROCESSES:
+            break
+    parts += submit(calls) if calls else []
     return pd.DataFrame([row for rows in parts for row in rows])
 
 
