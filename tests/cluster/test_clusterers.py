@@ -128,8 +128,9 @@ def test_bad_settings_are_named(kind):
 def test_trouble_is_reported_on_the_model(sessions):
     with pytest.warns(wm.ClusteringWarning, match="converge"):
         assert not wm.FCMdd(9, max_iter=1).fit(sessions[:200]).converged_
-    with pytest.warns(wm.ClusteringWarning, match="collapsed"):
-        assert wm.ARCA(4, m=8).fit(sessions[:200]).collapsed_
+    for model in (wm.ARCA(4, m=8), wm.ARCA(40, tol=0.1), wm.FCMdd(2, m=50)):
+        with pytest.warns(wm.ClusteringWarning, match="collapsed"):
+            assert model.fit(sessions[:200]).collapsed_
     healthy = wm.ARCA(4).fit(sessions[:200])
     assert healthy.converged_ and not healthy.collapsed_
 

@@ -17,6 +17,7 @@ from ..similarity.measures import Measure
 from ..similarity.relation import Relation, SessionRelation, as_relation
 
 TIE = 1e-10  # sums that differ by less than this share of their size are equal
+_FLAT = 0.25**2  # memberships have collapsed if they typically stray from 1 / C by under a quarter of it
 
 
 class ClusteringWarning(UserWarning):
@@ -31,7 +32,7 @@ class Clusterer(Estimator, ABC):
     - `labels_`: each object's nearest cluster, the lowest on a tie
     - `n_clusters_`: how many clusters are left after pruning
     - `n_iter_`, `converged_`: the iterations made, and whether they ended before the limit
-    - `collapsed_`: whether every membership is about 1 / C, so that the clusters say nothing
+    - `collapsed_`: whether the memberships are all about 1 / C, so that the clusters say nothing
     """
 
     n_clusters: int | None = 50
@@ -55,8 +56,9 @@ class Clusterer(Estimator, ABC):
         self.n_clusters_ = int(survives.sum())
         self.labels_, self.memberships_ = distances.argmin(axis=1), self.memberships(distances)
 
-        highest = self.memberships_.max(axis=1)
-        self.collapsed_ = self.n_clusters_ > 1 and bool((self.memberships_.min(axis=1) > 0.8 * highest).all())
+        self.collapsed_ = self.n_clusters_ > 1 and bool(
+            np.mean((self.n_clusters_ * self.memberships_ - 1) ** 2) < _FLAT
+        )
         if not self.converged_:
             warnings.warn(f"{type(self).__name__} did not converge; raise max_iter.", ClusteringWarning, stacklevel=2)
         if self.collapsed_:
