@@ -56,26 +56,14 @@ show.say(
     f"The median session has {np.median(sessions.lengths):.0f} distinct pages.",
 )
 views = np.sort(sessions.popularity)[::-1]
-curve = pd.DataFrame(
-    {
-        "pages, most popular first": np.arange(1, len(views) + 1),
-        "share": views.cumsum() / views.sum(),
-    }
-)
+curve = pd.DataFrame({"pages, most popular first": np.arange(1, len(views) + 1), "share": views.cumsum() / views.sum()})
 fig, ax = plots.panels(height=2.6)
 plots.sns.lineplot(curve, x="pages, most popular first", y="share", ax=ax)
 ax.set(xscale="log", ylim=(0, 1.02), ylabel="share of all page visits")
 plots.plain_ticks(ax.xaxis)
-show.figure(
-    fig,
-    curve,
-    "How unevenly visits fall on pages.",
-    alt="A curve of cumulative visits against page rank.",
-)
+show.figure(fig, curve, "How unevenly visits fall on pages.", alt="A curve of cumulative visits against page rank.")
 half = int((curve["share"] < 0.5).sum()) + 1
-show.say(
-    f"The {half:,} most popular pages, {half / len(views):.1%} of the site, take half of the visits."
-)
+show.say(f"The {half:,} most popular pages, {half / len(views):.1%} of the site, take half of the visits.")
 
 # %% [markdown]
 # ## Step 2: sessions get distances
@@ -115,37 +103,32 @@ show.table(table, "Dissimilarities of three sessions.", origin=show.EXAMPLE)
 #
 # The clusters are *fuzzy*: a session has a degree of membership in each, because a person can come for a course and
 # stay for a professor's holiday photographs. When one label is needed, a session gets its nearest centre.
+#
+# `Design` appears in every chapter. It draws the samples and, if a log is too short for them, scales the settings down
+# and says so.
 
 # %%
 design = Design(sessions, [size], seed)
 [(train, test)] = design.samples()
-clusterer = wm.RFSC(
-    design.clusters(n_clusters, train), min_cardinality=design.cardinality(min_cardinality)
-)
-model = clusterer.fit(train)
+c, least = design.clusters(n_clusters, train), design.cardinality(min_cardinality)
+model = wm.RFSC(c, min_cardinality=least).fit(train)
 show.number("Clusters found", model.n_clusters_)
 
 # %% tags=["hide-input"]
 order = np.lexsort((-model.memberships_.max(axis=1), model.labels_))[:: len(train) // 500 + 1]
 R = wm.dissimilarity(train[order])
-fig, ax = plots.panels(height=4.6)
+fig, ax = plots.panels(height=4.6, layout="compressed")
 plots.matrix(R, ax, bar="dissimilarity")
 ax.set(xlabel="sessions, sorted by cluster", ylabel="the same sessions")
 rows = pd.DataFrame({"session": order, "cluster": model.labels_[order]})
-show.figure(
-    fig,
-    rows,
-    "Distances between sessions; dark means alike.",
-    alt="A square matrix, sorted by cluster.",
-)
+show.figure(fig, rows, "Distances between sessions; dark means alike.", alt="A square matrix, sorted by cluster.")
 quality = wm.cluster_quality(train, model.labels_)
-alone = (model.transform(train).min(axis=1) == 1).mean()
+alone = float(np.mean(model.transform(train).min(axis=1) == 1))
 show.say(
     f"Each square on the diagonal is a cluster. The mean distance is {quality.intra:.2f} within a cluster",
-    f"and {quality.inter:.2f} between two."
-    if model.n_clusters_ > 1
-    else "and there is only one.",
-    f"{alone:.0%} of the sessions resemble no centre at all; the tie puts them at the end of the first cluster.",
+    f"and {quality.inter:.2f} between two." if model.n_clusters_ > 1 else "and there is only one.",
+    f"{alone:.0%} of the sessions resemble no centre at all; the tie puts them last in the first cluster."
+    * (alone >= 0.01),
 )
 
 # %% [markdown]
@@ -176,11 +159,7 @@ recommender = wm.ModelBased(model, prefit=True, min_frequency=min_frequency).fit
 visible, hidden = wm.hide_pages(test, random_state=seed)
 lists = recommender.recommend_batch(visible, n=top_n)
 k = next((k for k, urls in enumerate(lists) if urls), 0)
-case = {
-    "seen": visible[k].to_lists()[0][:10],
-    "hidden": hidden[k].to_lists()[0][:10],
-    "recommended": lists[k],
-}
+case = {"seen": visible[k].pages[:10], "hidden": hidden[k].pages[:10], "recommended": lists[k]}
 pages = pd.DataFrame({"role": list(case), "pages": ["\n".join(urls) for urls in case.values()]})
 show.table(pages, "One test session and what it was offered.")
 
@@ -191,13 +170,10 @@ show.table(pages, "One test session and what it was offered.")
 
 # %%
 rivals = {"Model-based": recommender, "Popularity": wm.Popularity().fit(train)}
-scores = {
-    name: wm.evaluate(r, test, top_n=top_n, random_state=seed) for name, r in rivals.items()
-}
-means = pd.DataFrame(
-    {name: s[["precision", "recall", "f1"]].mean() for name, s in scores.items()}
-).T
-show.table(means.rename_axis("recommender"), f"Mean scores over {len(test):,} test sessions.")
+scores = {name: wm.evaluate(r, test, top_n=top_n, random_state=seed) for name, r in rivals.items()}
+means = pd.DataFrame({name: rows.mean() for name, rows in scores.items()}).T
+means = means[["precision", "recall", "f1"]].rename_axis("recommender")
+show.table(means, f"Mean scores over {len(test):,} test sessions.")
 
 # %% tags=["hide-input"]
 ceiling = np.mean(2 * np.minimum(hidden.lengths, top_n) / (hidden.lengths + top_n))
@@ -277,6 +253,5 @@ for n in (1, 3, 5, 10):
 
 # %% tags=["solution", "hide-cell"]
 for protocol in ("random", "last"):
-    print(
-        f"{protocol}: F1 {wm.evaluate(recommender, test, top_n=top_n, protocol=protocol)['f1'].mean():.3f}"
-    )
+    f1 = wm.evaluate(recommender, test, top_n=top_n, protocol=protocol)["f1"].mean()
+    print(f"{protocol}: F1 {f1:.3f}")

@@ -39,11 +39,7 @@ sessions = open_data(data, timeout, min_pages)
 # %% tags=["hide-input"]
 offline = ["access log", "page views", "sessions", "dissimilarities"]
 steps = {name: (0.1 + 0.26 * i, 0.88) for i, name in enumerate(offline)}
-steps |= {
-    "fuzzy clusters": (0.88, 0.5),
-    "usage profiles": (0.5, 0.5),
-    "validity indices": (0.88, 0.12),
-}
+steps |= {"fuzzy clusters": (0.88, 0.5), "usage profiles": (0.5, 0.5), "validity indices": (0.88, 0.12)}
 steps |= {"active session": (0.1, 0.12), "recommended pages": (0.5, 0.12)}
 chain = [*offline, "fuzzy clusters", "usage profiles", "recommended pages"]
 arrows = [*zip(chain, chain[1:], strict=False), ("fuzzy clusters", "validity indices")]
@@ -64,17 +60,12 @@ show.figure(
 # each line. Status 200 is a success, 304 means that the browser's copy is still good, and 301 sends the browser
 # elsewhere.
 
-# %%
+# %% tags=["hide-input"]
 lines = published.table("thesis-figure-2")
 image, redirect = lines["url"].str.endswith(".gif"), lines["status"] == 301
 lines["fate"] = np.select([redirect, image], ["redirected", "not a page"], "page view")
 lines["time"] = lines["time"].str.extract(r":(\S+)")
-show.table(
-    lines,
-    "A few lines of an access log, from 16 June 2004.",
-    source="thesis Fig. 2",
-    origin=show.PUBLISHED,
-)
+show.table(lines, "A few lines of an access log, from 16 June 2004.", source="thesis Fig. 2", origin=show.PUBLISHED)
 show.say(f"Of {len(lines)} requests, {(lines['fate'] == 'page view').sum()} are page views.")
 
 # %% [markdown]
@@ -92,20 +83,10 @@ cuts = pd.DataFrame(rows)
 for minutes, part in cuts.groupby("minutes"):
     figures[minutes], ax = plots.panels(height=2.6)
     plots.sns.barplot(part, x="pages", y="sessions", color=plots.BLUE, ax=ax)
-    ax.set(
-        xlabel="distinct pages (15: that many or more)", ylim=(0, cuts["sessions"].max() * 1.05)
-    )
-show.slider(
-    "timeout in minutes",
-    figures,
-    cuts,
-    "Session lengths.",
-    alt="A bar chart of session lengths.",
-)
+    ax.set(xlabel="distinct pages (15: that many or more)", ylim=(0, cuts["sessions"].max() * 1.05))
+show.slider("timeout in minutes", figures, cuts, "Session lengths.", alt="A bar chart of session lengths.")
 totals = cuts.groupby("minutes")["sessions"].sum()
-show.say(
-    f"Timeouts of 1, 45 and 480 minutes give {totals[1]:,}, {totals[45]:,} and {totals[480]:,} sessions."
-)
+show.say(f"Timeouts of 1, 45 and 480 minutes give {totals[1]:,}, {totals[45]:,} and {totals[480]:,} sessions.")
 
 # %% [markdown]
 # From here on we use eight sessions on a tiny site with a database course, a systems course and a jobs section. Session
@@ -155,6 +136,9 @@ show.table(SU, "Eq. 1 for five pages.", origin=show.EXAMPLE)
 # S^\beta_{kl} = \frac{\sum_i V_{ki} V_{li}}{\sqrt{\sum_i V_{ki} \sum_j V_{lj}}} \qquad (4)
 # $$
 #
+# Take A and C. They share two of their three pages, so the cosine is 2/3. Of their nine pairs of pages, four lie within
+# `/db/notes` and score 1, and the other five score 1/2. The mean is (4 + 2.5) / 9.
+#
 # Each repairs a fault of the other. The cosine is blind to folders. The mean is unkind to varied sessions: it does not
 # even find G fully similar to a copy of G. So we take the larger (eq. 2), and the dissimilarity is
 # $R_{kl} = 1 - \max(S^\alpha_{kl}, S^\beta_{kl})$ (eq. 5).
@@ -163,16 +147,12 @@ show.table(SU, "Eq. 1 for five pages.", origin=show.EXAMPLE)
 alpha = wm.url_similarity(lists["A"], lists["C"]).mean()
 beta = len(set(lists["A"]) & set(lists["C"])) / np.sqrt(3 * 3)
 R = wm.dissimilarity(tiny)
-show.say(
-    f"For A and C the two scores are {alpha:.3f} and {beta:.3f}, and the library's R is {R[0, 2]:.3f}."
-)
+show.say(f"For A and C the scores are {alpha:.3f} and {beta:.3f}, and R is {R[0, 2]:.3f}.")
 
 # %% tags=["hide-input"]
 table = pd.DataFrame(R, names, names)
 fig = plots.heat(table, "dissimilarity")
-show.figure(
-    fig, table, "Eq. 5 for all pairs.", origin=show.EXAMPLE, alt="An eight by eight heat map."
-)
+show.figure(fig, table, "Eq. 5 for all pairs.", origin=show.EXAMPLE, alt="An eight by eight heat map.")
 
 # %% [markdown]
 # The two courses show as pale blocks, with G between them. This matrix is all that the clustering algorithms see: they
@@ -202,11 +182,8 @@ while len(rounds) < n_clusters and potential.max() > 1e-9:
     centre = potential.round(9).argmax()
     rounds[f"round {len(rounds) + 1}: centre {names[centre]}"] = potential
     potential = potential - potential[centre] * closeness[centre]
-show.table(
-    pd.DataFrame(rounds, names).round(2),
-    "Potentials at the start of each round.",
-    origin=show.EXAMPLE,
-)
+table = pd.DataFrame(rounds, names).round(2)
+show.table(table, "Potentials at the start of each round.", origin=show.EXAMPLE)
 
 # %% [markdown]
 # After each round the chosen neighbourhood drops to about zero or below, which leaves the field to the next crowd.
@@ -219,6 +196,9 @@ show.table(
 # $$
 # u_{ij} = \frac{(1 / R_{p_i j})^{1/(m-1)}}{\sum_k (1 / R_{p_k j})^{1/(m-1)}} \qquad (10)
 # $$
+#
+# With $m = 2$, a session at 0.2 from one medoid and 0.6 from another gets memberships 3/4 and 1/4. With $m = 1.2$ the
+# exponent is 5, and the same distances give 243/244 and 1/244.
 #
 # Second, each cluster takes as its medoid the session $k$ with the least $\sum_j u_{ij}^m R_{kj}$. It stops when no
 # medoid moves. The thesis uses two variants. **LFCMdd** saves time by trying only a cluster's strongest members as its
@@ -234,14 +214,7 @@ for value in (1.05, 1.2, 1.5, 2, 3, 6):
     u = pd.DataFrame(fitted.memberships_, names, "medoid " + names[fitted.medoid_indices_]).T
     figures[value] = plots.heat(u, "membership")
     rows.append(u.rename_axis("cluster").reset_index().assign(m=value))
-show.slider(
-    "m",
-    figures,
-    pd.concat(rows),
-    "FCMdd's memberships.",
-    origin=show.EXAMPLE,
-    alt="A heat map.",
-)
+show.slider("m", figures, pd.concat(rows), "FCMdd's memberships.", origin=show.EXAMPLE, alt="A heat map.")
 
 # %% [markdown]
 # A medoid is at distance 0 from itself, so it stays crisp at every $m$.
@@ -299,13 +272,9 @@ for name, model in models.items():
 
 # %%
 three = {"partition_coefficient": "PC", "xie_beni": "XB", "xie_y": "Xie-Y"}
-indices = pd.DataFrame(
-    {name: wm.validity_indices(model, R, three) for name, model in models.items()}
-).T
-indices = indices.rename(columns=three).assign(clusters=groups).rename_axis("algorithm")
-show.table(
-    indices, "Four clusterings of the eight sessions, and their indices.", origin=show.EXAMPLE
-)
+rows = {name: wm.validity_indices(model, R, three) for name, model in models.items()}
+indices = pd.DataFrame(rows).T.rename(columns=three).rename_axis("algorithm")
+show.table(indices.assign(clusters=groups), "Four clusterings, rated.", origin=show.EXAMPLE)
 
 # %% [markdown]
 # Where two algorithms find the same groups, their indices can still differ, because the indices look at memberships and
@@ -318,11 +287,8 @@ show.table(
 
 # %%
 recommender = wm.ModelBased(wm.RFSC(n_clusters), min_frequency=min_frequency).fit(tiny)
-show.cards(
-    {f"{i}: {p.topic}": p for i, p in enumerate(recommender.profiles_)},
-    "RFSC's profiles.",
-    origin=show.EXAMPLE,
-)
+cards = {f"{i}: {profile.topic}": profile for i, profile in enumerate(recommender.profiles_)}
+show.cards(cards, "RFSC's profiles.", origin=show.EXAMPLE)
 
 # %% [markdown]
 # The **model-based** recommender {cite:p}`mobasher2002` takes the cosine between the active session $S$ and a profile
@@ -347,16 +313,11 @@ show.cards(
 # $$
 
 # %%
-visit = ["/db/", "/db/notes/1", "/db/exams/1"]
-offered = recommender.recommend(visit[:-1], n=2)
-show.say(
-    f"After {' and '.join(visit[:-1])}, the list is {', '.join(offered) or 'empty'}; {visit[-1]} is hidden."
-)
-show.table(
-    wm.evaluate(recommender, [visit], top_n=2, protocol="last"),
-    "Its scores.",
-    origin=show.EXAMPLE,
-)
+seen, hidden = ["/db/", "/db/notes/1"], "/db/exams/1"
+offered = ", ".join(recommender.recommend(seen, n=2)) or "empty"
+show.say(f"After {' and '.join(seen)}, the list is {offered}; {hidden} is hidden.")
+scores = wm.evaluate(recommender, [[*seen, hidden]], top_n=2, protocol="last")
+show.table(scores, "Its scores.", origin=show.EXAMPLE)
 
 # %% [markdown]
 # ## Is a difference real?
@@ -366,14 +327,10 @@ show.table(
 # and slight, which coin tosses would rarely produce. [Appendix C](c_hypothesis_testing.py) takes the test apart.
 
 # %%
-first, second = (
-    [0.31, 0.28, 0.35, 0.30, 0.33, 0.29],
-    [0.27, 0.29, 0.29, 0.25, 0.30, 0.27],
-)  # made up
+first = [0.31, 0.28, 0.35, 0.30, 0.33, 0.29]  # made-up scores on six samples
+second = [0.27, 0.29, 0.29, 0.25, 0.30, 0.27]
 test = wm.wilcoxon(first, second, alternative="greater")
-show.say(
-    f"The one loss is the smallest difference, so T = {test.statistic:g}, and p = {test.pvalue:.3f}."
-)
+show.say(f"The one loss is the smallest gap, so T = {test.statistic:g} and p = {test.pvalue:.3f}.")
 
 # %% [markdown]
 # ## Take-aways
@@ -423,9 +380,8 @@ print(f"Directly: {D[0, 2]:.2f}. By way of the mixed session: {D[0, 1] + D[1, 2]
 # **2.** Compute the partition coefficient of LFCMdd from `memberships_`, and compare it with the table.
 
 # %% tags=["solution", "hide-cell"]
-print(
-    f"{np.sum(models['LFCMdd'].memberships_ ** 2) / len(R):.3f} and {indices['PC']['LFCMdd']:.3f}"
-)
+u = models["LFCMdd"].memberships_
+print(f"{np.sum(u**2) / len(u):.3f} and {indices['PC']['LFCMdd']:.3f}")
 
 # %% [markdown]
 # **3.** Raise ARCA's $m$ until its memberships collapse to $1/C$. The model tells you in `collapsed_`.
@@ -434,6 +390,4 @@ print(
 R = wm.dissimilarity(sessions[:200])
 for value in (1.2, 1.5, 2, 4, 8):
     model = wm.ARCA(4, m=value, random_state=seed).fit(R)
-    print(
-        f"m = {value}: highest membership {model.memberships_.max():.2f}, collapsed: {model.collapsed_}"
-    )
+    print(f"m = {value}: at most {model.memberships_.max():.2f}, collapsed: {model.collapsed_}")

@@ -66,6 +66,20 @@ design = Design(sessions, [size], seed)
 # *"It tells us nothing new."* **Coverage** counts the profile's pages that no other profile has, as a share of all
 # pages in the sample (eq. 31).
 #
+# Try them on two small profiles. The first has three pairs of pages: the two slides are fully similar, and neither
+# resembles the jobs page, so its coherence is (1 + 0 + 0) / 3. The second shares no page with it, and so is perfectly
+# distinct in the crisp sense. Yet it is about the same lecture, which the fuzzy form notices.
+
+# %%
+first = wm.Profile({"/db/week1/slide1": 0.9, "/db/week1/slide2": 0.6, "/jobs/": 0.3})
+second = wm.Profile({"/db/week1/slide3": 1.0, "/db/week1/slide4": 0.8})
+show.say(
+    f"Their coherences are {wm.coherence(first):.2f} and {wm.coherence(second):.2f},",
+    f"their strengths {wm.strength(first):.2f} and {wm.strength(second):.2f},",
+    f"and their fuzzy distinctness is {wm.distinctness(first, second):.2f}.",
+)
+
+# %% [markdown]
 # ## Checking the thesis
 #
 # Table VI of the thesis rates the profiles that its Appendix B prints. We recompute every value that the print allows.
@@ -89,9 +103,7 @@ side_by_side = pd.DataFrame(index=printed.index)
 for name, symbol in zip(ours, ["Str", "Coh", "FDist"], strict=True):
     side_by_side[symbol], side_by_side[f"printed {symbol}"] = ours[name].round(2), printed[name]
 origin = "Computed from the profiles published in the thesis's Appendix B."
-show.table(
-    side_by_side, "Our values beside the printed ones.", source="thesis Table VI", origin=origin
-)
+show.table(side_by_side, "Our values beside the printed ones.", source="thesis Table VI", origin=origin)
 
 error = (ours - printed[list(ours)]).abs().groupby("profile").first()
 agree = {name: f"{(error[name] <= 0.01).sum()} of {error[name].count()}" for name in error}
@@ -111,20 +123,10 @@ show.say(
 # The agreement also settles how to read eq. 1: as the common *prefix* of two paths, although the thesis words it as a
 # set. Exercise 1 tries the other reading.
 
-# %%
+# %% tags=["hide-input"]
 share = (error.stack() <= 0.01).mean()
-finding = claims.decide(
-    share >= 0.95,
-    share < 0.95,
-    f"Within 0.01: {summary}.",
-    "only printed profiles can be checked",
-)
-show.claim(
-    "Table VI follows from the printed profiles.",
-    finding,
-    source="thesis Table VI",
-    published="23 profiles.",
-)
+finding = claims.decide(share >= 0.95, share < 0.95, f"Within 0.01: {summary}.", "only printed profiles can be checked")
+show.claim("Table VI follows from the printed profiles.", finding, source="thesis Table VI", published="23 profiles.")
 
 # %% [markdown]
 # ## Selecting profiles
@@ -133,6 +135,10 @@ show.claim(
 # go down the list. A profile is **A**, acceptable, if it exceeds all four thresholds, where distinctness and new pages
 # are measured against the profiles accepted so far. Otherwise it is **B** non-distinct, **C** non-coherent, **D** weak
 # or **E** non-covering, and it can be several of these at once.
+#
+# It works like choosing a team: take the best candidate first, and then only those who are good *and* bring something
+# that the team lacks. The number of profiles that pass is the method's answer to "how many kinds of visitor are
+# there?".
 
 # %%
 thresholds = {
@@ -157,39 +163,26 @@ groups = wm.categories(profiles, selection)
 # %% tags=["hide-input"]
 def counts(table):
     letters = table.loc[table["pages"] > 0, "categories"]
-    return {
-        f"{letter} ({name})": int(letters.str.contains(letter).sum())
-        for letter, name in CATEGORIES.items()
-    }
+    return {f"{letter} ({name})": int(letters.str.contains(letter).sum()) for letter, name in CATEGORIES.items()}
 
 
-SHORT = {
-    "strength": "Str",
-    "coherence": "Coh",
-    "distinctness": "FDist",
-    "new_pages": "new pages",
-}
-shown = [
-    (letter, int(name.removeprefix("UP_")))
-    for letter, group in groups.items()
-    for name in group
-]
+SHORT = {"strength": "Str", "coherence": "Coh", "distinctness": "FDist", "new_pages": "new pages"}
+shown = [(letter, int(name.removeprefix("UP_"))) for letter, group in groups.items() for name in group]
 table = selection.loc[[i for _, i in shown]].reset_index().rename(columns=SHORT)
 table.insert(0, "shown in", [letter for letter, _ in shown])
 show.table(table.round(2), "Up to five profiles of each category.", source="thesis Table VI")
 show.say(
     f"Of {len(profiles)} profiles, {(selection['pages'] == 0).sum()} have no page above the frequency threshold.",
-    *(
-        f"Category {name} {f'has {n}' if n else 'is empty'}."
-        for name, n in counts(selection).items()
-    ),
+    *(f"Category {name} {f'has {n}' if n else 'is empty'}." for name, n in counts(selection).items()),
 )
-show.cards(
-    {f"{name}: {p.topic}": p for name, p in list(groups["A"].items())[:4]},
-    "The first acceptable profiles.",
-)
+best = {f"{name}: {p.topic} (n = {p.size})": p for name, p in list(groups["A"].items())[:4]}
+show.cards(best, "The first acceptable profiles, with the number of sessions behind each.")
 
 # %% [markdown]
+# Check how many sessions stand behind each card. None of the four criteria looks at that, and a cluster of one session
+# has the greatest possible strength. On a site where most visits overlap, such oddities can be accepted first and crowd
+# out the large groups. Exercise 4 guards against it.
+#
 # [Appendix B](b_questionnaire.py) lists the pages of all five categories. The next figure shows where the profiles
 # fall. An acceptable one lies above and to the right of the dashed lines in *both* panels.
 
@@ -199,29 +192,15 @@ points["outcome"] = np.where(points["categories"] == "A", "accepted", "rejected"
 fig, axes = plots.panels(2)
 planes = [("coherence", "strength", min_coherence, min_strength)]
 planes += [("distinctness", "new pages", min_distinctness, min_new_pages + 0.5)]
-style = {
-    "palette": {"accepted": plots.BLUE, "rejected": plots.ORANGE},
-    "markers": {"accepted": "o", "rejected": "X"},
-}
+style = {"palette": {"accepted": plots.BLUE, "rejected": plots.ORANGE}, "markers": {"accepted": "o", "rejected": "X"}}
 for ax, (x, y, left, bottom) in zip(axes, planes, strict=True):
-    plots.sns.scatterplot(
-        points, x=x, y=y, hue="outcome", style="outcome", alpha=0.8, ax=ax, **style
-    )
+    plots.sns.scatterplot(points, x=x, y=y, hue="outcome", style="outcome", alpha=0.8, ax=ax, **style)
     plots.move_legend(ax)
     ax.axvline(left, color=plots.GREY, linestyle="--")
     ax.axhline(bottom, color=plots.GREY, linestyle="--")
-show.figure(
-    fig,
-    points,
-    "Profiles against the four thresholds.",
-    alt="Two scatter plots with threshold lines.",
-)
+show.figure(fig, points, "Profiles against the four thresholds.", alt="Two scatter plots with threshold lines.")
 failures = pd.Series(counts(selection)).iloc[1:]
-show.say(
-    f"The commonest failure is {failures.idxmax()}, with {failures.max()} profiles."
-    if failures.any()
-    else ""
-)
+show.say(f"The commonest failure is {failures.idxmax()}, with {failures.max()} profiles." if failures.any() else "")
 
 # %% [markdown]
 # The thesis set its thresholds by feel. How much hangs on them? We move one at a time, and keep the others.
@@ -237,25 +216,16 @@ moves = pd.DataFrame(
     {"threshold": name, "value": value, "category": category, "profiles": n}
     for name, values in ranges.items()
     for value in values
-    for category, n in counts(
-        wm.select_profiles(profiles, **thresholds | {name: value})
-    ).items()
+    for category, n in counts(wm.select_profiles(profiles, **thresholds | {name: value})).items()
 )
 fig, axes = plots.panels(2, 2, height=2.4, sharey=True)
 for ax, name in zip(axes, ranges, strict=True):
     plots.lines(moves[moves["threshold"] == name], "value", "profiles", "category", ax=ax)
     ax.axvline(thresholds[name], color=plots.GREY, linestyle="--")
     ax.set_xlabel(name)
-show.figure(
-    fig,
-    moves,
-    "The categories as one threshold moves; dashes mark its value.",
-    alt="Four line charts.",
-)
+show.figure(fig, moves, "The categories as one threshold moves; dashes mark its value.", alt="Four line charts.")
 swing = moves[moves["category"].str[0] == "A"].groupby("threshold")["profiles"].agg(np.ptp)
-show.say(
-    f"The number of acceptable profiles moves most with {swing.idxmax()}: by {swing.max()} over this range."
-)
+show.say(f"The number of acceptable profiles moves most with {swing.idxmax()}: by {swing.max()} over this range.")
 
 # %% [markdown]
 # A fifth threshold acts before all of these: the frequency that a page needs to enter a profile. A low one admits stray
@@ -264,24 +234,16 @@ show.say(
 # %% tags=["hide-input"]
 figures, tables = {}, []
 for frequency in (0.05, 0.15, 0.25, 0.4, 0.6):
-    table = wm.select_profiles(
-        wm.usage_profiles(train, labels, min_frequency=frequency), **thresholds
-    )
+    table = wm.select_profiles(wm.usage_profiles(train, labels, min_frequency=frequency), **thresholds)
     tables.append(table.assign(min_frequency=frequency))
     figures[frequency], ax = plots.panels(height=2.8)
-    plots.sns.scatterplot(
-        table, x="coherence", y="strength", size="pages", sizes=(15, 200), legend=False, ax=ax
-    )
+    plots.sns.scatterplot(table, x="coherence", y="strength", size="pages", sizes=(15, 200), legend=False, ax=ax)
     accepted = (table["categories"] == "A").sum()
     ax.set(
-        xlim=(-0.04, 1.04),
-        ylim=(0, 1.06),
-        title=f"{accepted} accepted; {table['pages'].mean():.1f} pages a profile",
+        xlim=(-0.04, 1.04), ylim=(0, 1.06), title=f"{accepted} accepted; {table['pages'].mean():.1f} pages a profile"
     )
 caption = "Profiles by frequency threshold; larger dots have more pages."
-show.slider(
-    "min_frequency", figures, pd.concat(tables), caption, alt="Strength against coherence."
-)
+show.slider("min_frequency", figures, pd.concat(tables), caption, alt="Strength against coherence.")
 
 # %% [markdown]
 # ## Do people agree?
@@ -296,9 +258,7 @@ show.slider(
 def survey_figure(tally, origin):
     total = tally[["Agree", "Disagree", "Don't know"]].sum(axis=1)
     rows = [(i, binomtest(int(tally["Agree"][i]), int(n))) for i, n in total.items() if n]
-    rows = [
-        (i, test.n, test.statistic, *test.proportion_ci(method="wilson")) for i, test in rows
-    ]
+    rows = [(i, test.n, test.statistic, *test.proportion_ci(method="wilson")) for i, test in rows]
     shares = pd.DataFrame(rows, columns=["statement", "answers", "agree", "low", "high"])
     fig, ax = plots.panels()
     ax.hlines(shares["statement"], shares["low"], shares["high"], color=plots.BLUE)
@@ -307,13 +267,7 @@ def survey_figure(tally, origin):
     ax.set_yticks(range(1, 10), [f"{i}. {s.criterion}" for i, s in enumerate(wm.STATEMENTS, 1)])
     ax.set(xlim=(0, 1.03), ylim=(9.6, 0.4), xlabel="share who agree")
     caption = "Agreement with each statement, with Wilson's 95% interval."
-    show.figure(
-        fig,
-        shares,
-        caption,
-        origin=origin,
-        alt="Nine dots with intervals on a scale from 0 to 1.",
-    )
+    show.figure(fig, shares, caption, origin=origin, alt="Nine dots with intervals on a scale from 0 to 1.")
     clear = ", ".join(shares.loc[shares["low"] > 0.5, "statement"].astype(str)) or "none"
     show.say(f"Statements whose whole interval lies above one half: {clear}.")
 
@@ -322,16 +276,10 @@ survey = published.table("thesis-survey").set_index("number")
 survey_figure(survey, show.PUBLISHED)
 if responses:
     tally = wm.read_responses(responses)
-    show.table(
-        tally,
-        "Your respondents. A row with several marks counts for no answer.",
-        origin="Your responses.",
-    )
+    show.table(tally, "Your respondents. A row with several marks counts for no answer.", origin="Your responses.")
     survey_figure(tally, "Your responses.")
 else:
-    show.say(
-        "To see your own respondents here, set the parameter responses to a folder of filled-in workbooks."
-    )
+    show.say("To see your own respondents here, set the parameter responses to a folder of filled-in workbooks.")
 
 # %% [markdown]
 # A machine can read the statements too, once each vague word is given a rule. For "one subject" we use top folders, not
@@ -339,65 +287,38 @@ else:
 # are weaker evidence. Even they can fail, because a respondent sees only five profiles of A, and the one that a B
 # resembles may not be among them.
 
-# %%
+# %% tags=["hide-input"]
 on_theirs, on_ours = wm.check_statements(theirs), wm.check_statements(groups)
 checks = on_theirs[["statement", "rule"]].assign(
-    **{
-        "people agreeing": survey["Agree"],
-        "true of theirs": on_theirs["true"],
-        "true of ours": on_ours["true"],
-    }
+    **{"people agreeing": survey["Agree"], "true of theirs": on_theirs["true"], "true of ours": on_ours["true"]}
 )
-show.table(
-    checks,
-    "The statements, checked on the published categories and on ours. A dash: the category is empty.",
-)
+show.table(checks, "The statements, checked on the published categories and on ours. A dash: the category is empty.")
+
+# %% [markdown]
+# Three claims come out of this. The first is about the published answers alone. The other two are about the selection,
+# which we repeat on fresh samples: does it fill all five categories, and do they look as the statements say?
 
 # %%
-expected = survey.loc[[1, 2, 3, 5, 7, 8, 9]]
-p = [
-    binomtest(yes, yes + no, alternative="greater").pvalue
-    for yes, no in expected[["Agree", "Disagree"]].to_numpy()
-]
-measured = f"Among those who decided, a significant majority agrees with {np.sum(np.array(p) <= 0.05)} of the 7."
-finding = claims.decide(
-    max(p) <= 0.05,
-    min(p) > 0.5,
-    measured,
-    "eight published responses, which cannot be regenerated",
-)
-statement = "Most people agree with statements 1, 2, 3, 5, 7, 8 and 9."
-show.claim(statement, finding, source="thesis 5.4", published="6 to 8 of 8 agreed with each.")
-
 passed, filled = [], []
 for repeat in range(repeats):
     found = wm.usage_profiles(*cluster(repeat), min_frequency=min_frequency)
     found = wm.categories(found, wm.select_profiles(found, **thresholds))
     passed.append(wm.check_statements(found)["true"].astype(float).mean())
     filled.append(sum(map(bool, found.values())))
-finding = design.judge(
-    claims.between(filled, 4.5, np.inf, "Categories with a member, of 5:", ends=(0, 5))
-)
-show.claim(
-    "Selection yields all five categories.",
-    finding,
-    source="thesis 5.3.4",
-    published="Five profiles in each.",
-)
-finding = design.judge(
-    claims.between(
-        passed, 2 / 3, np.inf, "Share of statements that pass their rule:", ends=(0, 1)
-    )
-)
-statement = (
-    "The categories look as intended: two thirds of the statements or more are true of them."
-)
-show.claim(
-    statement,
-    finding,
-    source="thesis 5.4",
-    published="7 of 9 as expected, by people's judgement.",
-)
+
+# %% tags=["hide-input"]
+expected = survey.loc[[1, 2, 3, 5, 7, 8, 9]]
+p = [binomtest(yes, yes + no, alternative="greater").pvalue for yes, no in expected[["Agree", "Disagree"]].to_numpy()]
+measured = f"Among those who decided, a significant majority agrees with {np.sum(np.array(p) <= 0.05)} of the 7."
+finding = claims.decide(max(p) <= 0.05, min(p) > 0.5, measured, "eight published responses cannot be regenerated")
+statement = "Most people agree with the survey's statements 1, 2, 3, 5, 7, 8 and 9."
+show.claim(statement, finding, source="thesis 5.4", published="6 to 8 of 8 agreed with each.")
+
+finding = claims.between(filled, 4.5, np.inf, "Categories with a member, of 5:", ends=(0, 5))
+design.claim("Selecting profiles yields all five categories.", finding, "thesis 5.3.4", "Five profiles in each.")
+finding = claims.between(passed, 2 / 3, np.inf, "Share of statements that pass their rule:", ends=(0, 1))
+statement = "The categories look as intended: two thirds of the statements or more are true of them."
+design.claim(statement, finding, "thesis 5.4", "7 of 9 as expected, by people's judgement.")
 
 # %% [markdown]
 # ## Take-aways
@@ -449,22 +370,16 @@ def set_similarity(urls, others):
 
 
 target = printed["coherence"].groupby("profile").first()
-print(
-    sum(
-        abs(wm.coherence(up[n], page_similarity=set_similarity) - target[n]) <= 0.01 for n in up
-    ),
-    "of",
-    len(up),
-)
+errors = [wm.coherence(up[name], page_similarity=set_similarity) - target[name] for name in up]
+print(np.sum(np.abs(errors) <= 0.01), "of", len(up))
 
 # %% [markdown]
 # **2.** Section 5.3.4 of the thesis gives the coherence threshold as 0.5, and 5.3.2 as 0.25. Which does its category A
 # allow?
 
 # %% tags=["solution", "hide-cell"]
-print(
-    f"The least coherence in category A is {min(map(wm.coherence, theirs['A'].values())):.2f}, which rules out 0.5."
-)
+least = min(map(wm.coherence, theirs["A"].values()))
+print(f"The least coherence in category A is {least:.2f}, which rules out 0.5.")
 
 # %% [markdown]
 # **3.** WAVP {cite:p}`mobasher2002` asks how much of a profile's weight a visiting session holds. Are accepted profiles
@@ -475,3 +390,14 @@ test = design.samples()[0][1]
 wavp = pd.Series([wm.wavp(profiles[i], test) for i in selection.index], selection.index)
 for accepted, value in wavp.groupby(selection["categories"] == "A").mean().items():
     print(f"{'accepted' if accepted else 'rejected'}: {value:.2f}")
+
+# %% [markdown]
+# **4.** Prune clusters of under ten sessions before selecting. How many sessions do the accepted profiles describe now?
+
+# %% tags=["solution", "hide-cell"]
+for least in (1, design.cardinality(10)):
+    model = wm.RFSC(design.clusters(n_clusters, train), min_cardinality=least).fit(train)
+    found = wm.usage_profiles(train, model.labels_, min_frequency=min_frequency)
+    accepted = wm.select_profiles(found, **thresholds).query("categories == 'A'").index
+    described = sum(found[i].size for i in accepted)
+    print(f"at least {least}: {len(accepted)} accepted, for {described} of {len(train)} sessions")

@@ -41,6 +41,11 @@ design = Design(sessions, sizes, seed)
 # belong to the same habit. So each pair of pages gets a second number beside its similarity: the *closeness* of its
 # weights, $sf_{jk} = 1 - |f_j - f_k|$.
 #
+# Take three pages with weights 0.9, 0.9 and 0.3, of which the first two share a folder and the third is a stranger. The
+# three pairs have similarities 1, 0 and 0, and closenesses 1, 0.4 and 0.4. The two lists tell the same story: pages
+# that belong together are opened equally often, and the odd one out is opened less. That agreement is what the thesis
+# wants to reward.
+#
 # The weight-aware coherence has two factors. The first is the mean of similarity times closeness (eq. 34). The second
 # asks whether the two rise and fall together, by the concordance of {cite:t}`lin1989`, which is 1 only if they are
 # equal for every pair:
@@ -53,6 +58,9 @@ design = Design(sessions, sizes, seed)
 # \rho_c = \frac{2\, \mathrm{cov}(\mathrm{sim}, sf)}
 # {\mathrm{var}(\mathrm{sim}) + \mathrm{var}(sf) + (\overline{\mathrm{sim}} - \overline{sf})^2} \qquad (35)
 # $$
+#
+# Ordinary correlation would be content with any straight line. Concordance also subtracts for a difference in level,
+# through the last term of its divisor. It runs from −1 to 1, and eq. 33 rescales that to a factor between 0 and 1.
 #
 # The thesis prints eq. 35 without the 2 and without the covariance's $1/n$; we use [Lin's form](../book/errata.md).
 # Weight-aware distinctness is one minus the same product, taken over the pairs of pages across two profiles (eq.
@@ -77,6 +85,8 @@ show.table(table, "Coherence of four profiles of three pages.", origin=show.EXAM
 #
 # ## From profiles to a set
 #
+# An algorithm gives dozens of profiles, and we need one number for each criterion.
+#
 # Overall coherence and strength are means over the profiles (eq. 40, 43), and overall distinctness is the mean over
 # their pairs (eq. 42). Overall coverage is the share of the sample's pages that appear in any profile, divided by the
 # number of clusters, so that asking for more clusters does not pay by itself:
@@ -93,60 +103,52 @@ show.table(table, "Coherence of four profiles of three pages.", origin=show.EXAM
 
 # %%
 def algorithms(train):
-    common = {
-        "n_clusters": design.clusters(n_clusters, train),
-        "min_cardinality": design.cardinality(min_cardinality),
-    }
+    c, least = design.clusters(n_clusters, train), design.cardinality(min_cardinality)
     known = {
-        "RFSC": wm.RFSC(**common),
-        "RFCMdd": wm.RFCMdd(**common, m=m),
-        "LFCMdd": wm.LFCMdd(**common, m=m),
-        "FCMdd": wm.FCMdd(**common, m=m),
-        "ARCA": wm.ARCA(**common, m=m, random_state=seed),
+        "RFSC": wm.RFSC(c, min_cardinality=least),
+        "RFCMdd": wm.RFCMdd(c, min_cardinality=least, m=m),
+        "LFCMdd": wm.LFCMdd(c, min_cardinality=least, m=m),
+        "FCMdd": wm.FCMdd(c, min_cardinality=least, m=m),
+        "ARCA": wm.ARCA(c, min_cardinality=least, m=m, random_state=seed),
     }
+    if unknown := set(others) - set(known):
+        raise ValueError(f"others may name {', '.join(known)}; got {unknown.pop()!r}.")
     return {name: known[name] for name in ["RFSC", "RFCMdd", *others]}
 
 
+# %% [markdown]
+# Every algorithm clusters the same samples, and its clusters become profiles in the same way. Unlike in [chapter
+# 5](05_profile_criteria.py), no profile is rejected: an algorithm must answer for its bad ones too.
+
+
+# %%
 def judge_profiles(repeat, sample, train):
     for name, model in algorithms(train).items():
-        profiles = wm.usage_profiles(
-            train, model.fit(train).labels_, min_frequency=min_frequency
-        )
+        profiles = wm.usage_profiles(train, model.fit_predict(train), min_frequency=min_frequency)
         row = {"repeat": repeat, "sample": sample, "sessions": len(train), "algorithm": name}
-        row |= {"C": model.n_clusters_, "troubled": model.collapsed_ or not model.converged_}
-        yield (
-            row
-            | {"median cluster": np.median([p.size for p in profiles])}
-            | wm.overall_quality(profiles, train)
-        )
+        row |= {"C": model.n_clusters_, "median cluster": np.median([p.size for p in profiles])}
+        row["troubled"] = model.collapsed_ or not model.converged_
+        yield row | wm.overall_quality(profiles, train)
 
 
-cases = [
-    (r, i, train) for r in range(repeats) for i, (train, _) in enumerate(design.samples(r))
-]
+cases = [(r, i, train) for r in range(repeats) for i, (train, _) in enumerate(design.samples(r))]
 runs = grid(judge_profiles, cases)
+
+# %% [markdown]
+# Mind the vertical axes of the four figures. They do not start at 0, so a gap that looks wide can be a fraction of a
+# percent. The bands show how much the samples differ from each other; the algorithms share each sample, so a steady gap
+# between overlapping bands can still be real.
 
 # %% tags=["hide-input"]
 CRITERIA = ["coherence", "distinctness", "strength", "coverage"]
-score = {
-    name: runs.groupby(["sample", "algorithm"])[name].mean().unstack() for name in CRITERIA
-}
+score = {name: runs.groupby(["sample", "algorithm"])[name].mean().unstack() for name in CRITERIA}
 for number, name in enumerate(CRITERIA, 15):
     rows = runs[["repeat", "sessions", "algorithm", name]]
     fig = plots.lines(rows, "sessions", name, "algorithm", ax=plots.panels(height=2.8)[1])
     caption = f"Overall {name}, higher is better: mean and 95% interval over {repeats} samples of each size."
-    show.figure(
-        fig,
-        rows,
-        caption,
-        source=f"thesis Fig. {number}",
-        alt=f"Lines of {name} against sample size.",
-    )
+    show.figure(fig, rows, caption, source=f"thesis Fig. {number}", alt=f"Lines of {name} against sample size.")
     means = score[name].mean().dropna().sort_values(ascending=False)
-    show.say(
-        "Means, best first:",
-        ", ".join(f"{algorithm} {value:.3g}" for algorithm, value in means.items()) + ".",
-    )
+    show.say("Means, best first:", ", ".join(f"{algorithm} {value:.3g}" for algorithm, value in means.items()) + ".")
 
 # %% [markdown]
 # Before declaring a winner, look at what kind of clusters each algorithm made. FCMdd starts from the sessions that lie
@@ -156,9 +158,7 @@ for number, name in enumerate(CRITERIA, 15):
 # %% tags=["hide-input"]
 shapes = runs.groupby("algorithm", sort=False)[["C", "median cluster"]].mean()
 show.table(shapes, "Clusters kept, and sessions in the median cluster; means over all samples.")
-show.say(
-    f"Of {len(runs)} fits, {runs['troubled'].sum()} did not converge or collapsed to memberships of 1/C."
-)
+show.say(f"Fits that collapsed to memberships of 1/C or did not converge: {runs['troubled'].sum()} of {len(runs)}.")
 
 # %% [markdown]
 # ## Tests and verdicts
@@ -167,52 +167,30 @@ show.say(
 # difference, we ask for evidence that the difference is under 10%.
 
 # %%
-tests = hypothesis_table(
-    (f"{name}: RFSC ≠ RFCMdd", score[name]["RFSC"], score[name]["RFCMdd"], "two-sided")
-    for name in CRITERIA
-)
+pair = {name: (score[name]["RFSC"], score[name]["RFCMdd"]) for name in CRITERIA}
+tests = hypothesis_table((f"{name}: RFSC ≠ RFCMdd", *pair[name], "two-sided") for name in CRITERIA)
 show.table(tests, "RFSC against RFCMdd. A positive effect favours RFSC.")
 
+# %% [markdown]
+# A criterion can be significantly different in this table and *alike* in its verdict. There is no contradiction: one
+# algorithm may be ahead on every sample, by a margin that nobody would care about.
 
-def claim(statement, finding, printed):
-    show.claim(statement, design.judge(finding), source="thesis 6.5", published=printed)
+# %% tags=["hide-input"]
+for statement, finding, printed in [
+    ("RFSC's profiles are more coherent than RFCMdd's.", claims.greater(*pair["coherence"]), "p < 0.01."),
+    ("RFSC's and RFCMdd's profiles are alike in distinctness.", claims.alike(*pair["distinctness"]), "p > 0.05."),
+    ("RFSC's and RFCMdd's profiles are alike in strength.", claims.alike(*pair["strength"]), "0.5 to 0.6; p > 0.05."),
+    ("RFSC's profiles cover more than RFCMdd's.", claims.greater(*pair["coverage"]), "Slightly, p < 0.05."),
+]:
+    design.claim(statement, finding, "thesis 6.5", printed)
 
-
-pair = {name: (score[name]["RFSC"], score[name]["RFCMdd"]) for name in CRITERIA}
-claim(
-    "RFSC's profiles are more coherent than RFCMdd's.",
-    claims.greater(*pair["coherence"]),
-    "p < 0.01.",
-)
-claim(
-    "RFSC's and RFCMdd's profiles are alike in distinctness.",
-    claims.alike(*pair["distinctness"]),
-    "p > 0.05.",
-)
-claim(
-    "RFSC's and RFCMdd's profiles are alike in strength.",
-    claims.alike(*pair["strength"]),
-    "Both 0.5 to 0.6; p > 0.05.",
-)
-claim(
-    "RFSC's profiles cover more than RFCMdd's.",
-    claims.greater(*pair["coverage"]),
-    "Slightly, p < 0.05.",
-)
-
-# %%
 wobble = (score["distinctness"] - score["distinctness"].mean()).abs()
-steadier = claims.about(
-    "Distance from its own mean", claims.greater(wobble["RFCMdd"], wobble["RFSC"])
-)
-claim("RFSC's distinctness is steadier than RFCMdd's.", steadier, "Read from Fig. 16.")
+steadier = claims.about("Distance from its own mean", claims.greater(wobble["RFCMdd"], wobble["RFSC"]))
+design.claim("RFSC's distinctness is steadier than RFCMdd's.", steadier, "thesis 6.5", "Read from Fig. 16.")
 
 two = {name: runs[runs["algorithm"] == name] for name in ("RFSC", "RFCMdd")}
-falls = [
-    claims.correlated(run["sessions"], run["coverage"], -1, 0, name)
-    for name, run in two.items()
-]
-claim("Coverage falls as the sample grows.", claims.all_of(*falls), "A steady decrease.")
+falls = [claims.correlated(run["sessions"], run["coverage"], -1, 0, name) for name, run in two.items()]
+design.claim("Coverage falls as the sample grows.", claims.all_of(*falls), "thesis 6.5", "A steady decrease.")
 
 # %% [markdown]
 # The last claim is close to arithmetic. A larger sample touches more rare pages, which swell the divisor of eq. 41 and
@@ -275,9 +253,7 @@ for letter, group in published.categories().items():
 
 # %% tags=["solution", "hide-cell"]
 train = design.samples()[0][0]
-for model in (
-    wm.RFSC(design.clusters(n_clusters, train)),
-    wm.ARCA(design.clusters(n_clusters, train), m=m),
-):
-    quality = wm.overall_quality(wm.usage_profiles(train, model.fit(train).labels_), train)
+c = design.clusters(n_clusters, train)
+for model in (wm.RFSC(c), wm.ARCA(c, m=m)):
+    quality = wm.overall_quality(wm.usage_profiles(train, model.fit_predict(train)), train)
     print(type(model).__name__, *(f"{name} {value:.3g}" for name, value in quality.items()))

@@ -24,16 +24,10 @@ from webmine.compendium.experiments import open_data
 from webmine.compendium.scorecard import gather_claims
 
 sessions = open_data(data, timeout, min_pages)
-here = gather_claims(
-    data, seed, timeout, min_pages
-)  # executes the other chapters if that is still to do
+here = gather_claims(data, seed, timeout, min_pages)  # executes the other chapters if need be
 recorded, run = published.recorded()
-card = here.merge(
-    recorded[["claim", "verdict", "measured"]],
-    on="claim",
-    how="left",
-    suffixes=("", " on NASA"),
-)
+on_nasa = recorded.set_index("claim")["verdict"].rename("verdict on NASA")
+card = here.join(on_nasa, on="claim")
 
 # %% [markdown]
 # ## How to read a verdict
@@ -57,27 +51,18 @@ card = here.merge(
 # %% tags=["hide-input"]
 VERDICTS = [claims.HOLDS, claims.OPEN, claims.FAILS]
 columns = {"verdict": "this data", "verdict on NASA": "NASA week (recorded)"}
-tally = pd.DataFrame(
-    {name: card[column].value_counts() for column, name in columns.items()}, index=VERDICTS
-)
+tally = pd.DataFrame({name: card[column].value_counts() for column, name in columns.items()}, index=VERDICTS)
 tally = tally.fillna(0).astype(int).rename_axis("verdict")
 rows = tally.reset_index().melt("verdict", var_name="data", value_name="claims")
 fig, ax = plots.panels(height=2.3)
 colours = [plots.BLUE, plots.GREY, plots.RED]
-plots.sns.barplot(
-    rows, x="claims", y="data", hue="verdict", palette=colours, saturation=1, ax=ax
-)
+plots.sns.barplot(rows, x="claims", y="data", hue="verdict", palette=colours, saturation=1, ax=ax)
 for bars in ax.containers:
     ax.bar_label(bars, padding=3)
 plots.move_legend(ax)
 ax.set_ylabel("")
 plots.whole_ticks(ax.xaxis)
-show.figure(
-    fig,
-    rows,
-    "Verdicts on the claims of both sources.",
-    alt="Bars of the three verdicts for two data sets.",
-)
+show.figure(fig, rows, "Verdicts on the claims of both sources.", alt="Bars of the three verdicts for two data sets.")
 mine = tally["this data"]
 show.say(
     f"Of {len(card)} claims, {mine[claims.HOLDS]} hold on this data, {mine[claims.FAILS]} do not, and",
@@ -101,9 +86,7 @@ SUBJECTS = {
 for chapter, part in card.groupby("chapter"):
     subject = SUBJECTS.get(chapter[:2], chapter)
     show.table(part[["claim", "source", *columns]].rename(columns=columns), subject)
-    details = part[["claim", "published", "measured", "obstacle"]].rename(
-        columns={"obstacle": "in the way"}
-    )
+    details = part[["claim", "published", "measured", "obstacle"]].rename(columns={"obstacle": "in the way"})
     show.table(details, f"The evidence. {subject}", folded=True)
 
 # %% [markdown]
@@ -112,16 +95,22 @@ for chapter, part in card.groupby("chapter"):
 # A finding is worth more if it survives a change of site. These claims get the same decided verdict on both data sets;
 # if this book was built on the NASA week itself, that is of course no news.
 
-# %%
-agreed = card[
-    (card["verdict"] == card["verdict on NASA"])
-    & (card["verdict"] != claims.OPEN)
-    & ~card["timing"]
-]
+# %% tags=["hide-input"]
+agreed = card[(card["verdict"] == card["verdict on NASA"]) & (card["verdict"] != claims.OPEN) & ~card["timing"]]
 show.table(
-    agreed.sort_values("verdict", ascending=False, kind="stable")[["claim", "verdict"]],
-    "The same verdict on both.",
+    agreed.sort_values("verdict", ascending=False, kind="stable")[["claim", "verdict"]], "The same verdict on both."
 )
+
+# %% [markdown]
+# ## Beyond the sources
+#
+# Chapters [4](04_prediction.py) and [9](09_open_questions.py) also test statements of our own, which are no part of the
+# count. Those chapters answer them for this book's data. Here is how they came out on the real log.
+
+# %% tags=["hide-input"]
+own = recorded.loc[recorded["source"] == "", ["claim", "verdict", "measured"]].rename(columns={"claim": "statement"})
+show.table(own[["statement", "verdict"]], "Our own statements.", origin=show.RECORDED)
+show.table(own[["statement", "measured"]], "The evidence.", origin=show.RECORDED, folded=True)
 
 # %% tags=["hide-input"]
 provenance = {
@@ -178,9 +167,7 @@ show.table(table, "How the recorded column was made.", origin=show.RECORDED, fol
 
 # %% tags=["solution", "hide-cell"]
 decided = card[card[list(columns)].isin([claims.HOLDS, claims.FAILS]).all(axis=1)]
-print(
-    "\n".join(decided.loc[decided["verdict"] != decided["verdict on NASA"], "claim"]) or "None."
-)
+print("\n".join(decided.loc[decided["verdict"] != decided["verdict on NASA"], "claim"]) or "None.")
 
 # %% [markdown]
 # **2.** Do claims about running time replicate more often than the others?

@@ -52,6 +52,10 @@ design = lab.Design(sessions, [size] * repeats, seed)
 # RoP_i = \frac{2 \cdot DoP_i \cdot FoP_i}{DoP_i + FoP_i} \qquad (8)
 # $$
 #
+# Suppose that a visitor spends 60 seconds on a page of 10 kB, and 30 seconds in two visits on a page of 20 kB. That is
+# 6 and 1.5 seconds a kilobyte, so the durations are 1 and 0.25. The frequencies are 0.5 and 1, and the relevances 0.67
+# and 0.4. The short page that was studied outweighs the long one that was passed through twice.
+#
 # The log has no time for a session's last page, so it gets the session's mean. A page's size is its largest response
 # with status 200. If that is missing it gets the mean size of the session's other pages, and sessions without times
 # count every view as equally long.
@@ -59,9 +63,8 @@ design = lab.Design(sessions, [size] * repeats, seed)
 # %%
 one = sessions[int(np.abs(sessions.lengths - 5).argmin())]
 table = one.to_frame()[["page", "visits", "seconds"]].assign(bytes=one.sizes[one.indices])
-table = table.assign(
-    DoP=wm.page_duration(one), FoP=wm.page_frequency(one), RoP=wm.page_relevance(one)
-)
+table["DoP"], table["FoP"] = wm.page_duration(one), wm.page_frequency(one)
+table["RoP"] = wm.page_relevance(one)
 show.table(table, "The weights of one session's pages.")
 
 # %% [markdown]
@@ -72,6 +75,20 @@ show.table(table, "The weights of one session's pages.")
 # |---|---|---|---|
 # | 0 or 1 (*binary*) | BSS | BUSS | CBSS, the thesis's |
 # | relevance (*augmented*) | ASS (eq. 10) | AUSS (eq. 12) | IASS (eq. 13) |
+#
+# With $w_{ki}$ the weight of page $i$ in session $k$, and $SU$ the similarity of two URLs, the two basic forms are
+#
+# $$
+# ASS_{kl} = \frac{\sum_i w_{ki} w_{li}}{\sqrt{\sum_i w_{ki}^2 \sum_i w_{li}^2}} \qquad (10)
+# $$
+#
+# $$
+# AUSS_{kl} = \frac{\sum_i \sum_j w_{ki} w_{lj} SU_{ij}}{\sum_i w_{ki} \sum_j w_{lj}} \qquad (12)
+# $$
+#
+# Set every weight to 1 and they are the thesis's. Weighting can cut both ways. It brings together two visitors who
+# studied the same page amid different clutter, and it parts two who opened the same pages and were interrupted on
+# different ones.
 #
 # The paper's dissimilarity is the *square* of one minus the similarity (eq. 14), and so is ours throughout this
 # chapter.
@@ -94,16 +111,13 @@ readings = {
     "distinct pages, with the root": raw[raw.lengths >= min_pages],
 }
 sample = next(iter(readings.values()))
-sample = (
-    sample if len(sample) >= 40 else sessions[:initial]
-)  # a log of bounces needs a longer stretch
+if len(sample) < 40:  # a log of bounces needs a longer stretch
+    sample = sessions[:initial]
 
 # %% tags=["hide-input"]
 paper = published.table("paper-table-1").set_index("quantity")["value"]
 rows = {name: [len(raw), len(kept), len(kept.pages)] for name, kept in readings.items()}
-table = pd.DataFrame(
-    rows | {"published, on NASA's log": paper.to_numpy()}, paper.index
-).T.rename_axis("size counts")
+table = pd.DataFrame(rows | {"published, on NASA's log": paper.to_numpy()}, paper.index).T.rename_axis("size counts")
 show.table(table, "Sessions and URLs under three readings.", source="paper Table 1")
 show.say(
     f"Our reading gives {len(sample):,} sessions over {len(sample.pages):,} URLs, which is",
@@ -118,6 +132,10 @@ show.say(
 # and always add the session nearest to those already placed. Clusters then show as dark squares on the diagonal. iVAT
 # {cite:p}`havens2012` sharpens the picture by replacing each distance with the longest step on the easiest path between
 # the two sessions. It shows what is *connected*, so one chain of in-between sessions can melt two clusters into one.
+#
+# Three things are worth looking for. The number of dark squares suggests a number of clusters, and their sides give the
+# sizes. A dark patch *off* the diagonal means that two clusters are related. And a thin dark diagonal with no squares
+# is a stretch of sessions that resemble nothing but themselves.
 
 # %%
 MEASURES = {name.upper(): wm.Measure(name, squared=True) for name in wm.MEASURES}
@@ -134,13 +152,7 @@ def images(method, title, source=""):
         plots.matrix(image, ax)
         ax.set_title(name)
     caption = f"{title} images of {len(sample):,} sessions; black is 0 and white is 1. The CSV has the orders."
-    show.figure(
-        fig,
-        pd.DataFrame(orders),
-        caption,
-        source=source,
-        alt=f"Six square grey {title} images.",
-    )
+    show.figure(fig, pd.DataFrame(orders), caption, source=source, alt=f"Six square grey {title} images.")
     return pd.Series(means)
 
 
@@ -159,29 +171,27 @@ show.say(
 # %% [markdown]
 # ## The paper's comparison
 #
-# The paper clusters each matrix with FCMdd from a random first medoid. It then averages the distances within clusters
-# (eq. 15) and between them (eq. 16), and calls their quotient the *cluster quality ratio* (eq. 17). Lower is better. It
-# prints one value for each setting; we run many starts, to see how much of a difference is luck.
+# The paper clusters each matrix with FCMdd from a random first medoid. A good clustering has members that are near each
+# other and far from everyone else. So it averages the distances within clusters (eq. 15) and between them (eq. 16), and
+# calls their quotient the *cluster quality ratio*:
+#
+# $$
+# CQR = \frac{\text{mean distance within a cluster}}{\text{mean distance between two clusters}} \qquad (17)
+# $$
+#
+# Lower is better, and about 1 means that the clusters are no better than chance. The paper prints one value for each
+# setting. We run many starts, to see how much of a difference is luck: if two measures are closer than the standard
+# deviation over starts, one run could have shown either order.
 
 
 # %%
 def paper_runs(name, D):
+    most = design.clusters(len(D), sample)
     for c in cluster_counts:
         for start in range(starts):
-            model = wm.FCMdd(
-                min(c, design.clusters(len(D), sample)),
-                m=m,
-                init="random",
-                random_state=seed + start,
-            )
-            quality = wm.cluster_quality(D, model.fit(D).labels_)
-            yield {
-                "c": c,
-                "measure": name,
-                "start": start,
-                "converged": model.converged_,
-                **quality._asdict(),
-            }
+            model = wm.FCMdd(min(c, most), m=m, init="random", random_state=seed + start).fit(D)
+            row = {"c": c, "measure": name, "start": start, "converged": model.converged_}
+            yield row | wm.cluster_quality(D, model.labels_)._asdict()
 
 
 runs = lab.grid(paper_runs, matrices.items())
@@ -190,33 +200,16 @@ runs = lab.grid(paper_runs, matrices.items())
 PARTS = ["intra", "inter", "ratio"]
 grouped = runs.groupby(["c", "measure"], sort=False)
 table = (
-    grouped[PARTS]
-    .mean()
-    .assign(**{"s.d. of ratio": grouped["ratio"].std()})
-    .sort_index(level=0, sort_remaining=False)
+    grouped[PARTS].mean().assign(**{"s.d. of ratio": grouped["ratio"].std()}).sort_index(level=0, sort_remaining=False)
 )
-table = table.join(
-    published.table("paper-table-2").set_index(["c", "measure"]).add_prefix("printed ")
-)
-show.table(
-    table.round(3),
-    f"Means over {starts} starts, beside the paper's values on NASA.",
-    source="paper Table 2",
-)
+table = table.join(published.table("paper-table-2").set_index(["c", "measure"]).add_prefix("printed "))
+show.table(table.round(3), f"Means over {starts} starts, beside the paper's values on NASA.", source="paper Table 2")
 fig, axes = plots.panels(3)
 for ax, part in zip(axes, PARTS, strict=True):
     plots.lines(runs, "c", part, "measure", ax=ax)
     ax.set_xticks(cluster_counts)
-caption = (
-    "Distance within clusters, between them, and the ratio: mean and 95% interval over starts."
-)
-show.figure(
-    fig,
-    runs,
-    caption,
-    source="paper Fig. 2",
-    alt="Three panels with a line for each of six measures.",
-)
+caption = "Distance within clusters, between them, and the ratio: mean and 95% interval over starts."
+show.figure(fig, runs, caption, source="paper Fig. 2", alt="Three panels with a line for each of six measures.")
 best = table["ratio"].dropna().groupby("c").idxmin()
 show.say(
     "The lowest ratio is " + ", ".join(f"{name}'s at c = {c}" for c, name in best) + ".",
@@ -224,44 +217,29 @@ show.say(
 )
 
 
-# %%
+# %% [markdown]
+# The verdicts below take the paper's yardstick at face value. Each pairs the measures start by start, on the ratio
+# averaged over $c$.
+
+
+# %% tags=["hide-input"]
 def claim(statement, finding, section, printed):
-    finding = claims.despite(design.judge(finding), "the paper's cleaning is under-specified")
+    obstacle = "the paper's cleaning is under-specified; the pairs are starts on one sample"
+    finding = design.judge(finding)._replace(obstacle=obstacle + "; the log is short" * design.too_small)
     show.claim(statement, finding, source=f"paper {section}", published=printed)
 
 
-ratio = runs.groupby(["start", "measure"])["ratio"].mean().unstack()  # one value for each start
-lowest = claims.all_of(
-    *(claims.greater(ratio[name], ratio["IASS"]) for name in MEASURES if name != "IASS")
-)
-claim(
-    "IASS has the lowest cluster quality ratio.",
-    lowest,
-    "section 12",
-    "Lowest at c = 6 and 8; second at 10.",
-)
-binary, augmented = (
-    ratio[["BSS", "BUSS", "CBSS"]].mean(axis=1),
-    ratio[["ASS", "AUSS", "IASS"]].mean(axis=1),
-)
-finding = claims.greater(binary.rename("binary measures"), augmented.rename("augmented ones"))
-claim(
-    "Augmented measures have lower ratios than binary ones.",
-    finding,
-    "section 11",
-    "Means of 0.308 (binary) and 0.304.",
-)
-cosines, folders = (
-    ratio[["BSS", "ASS"]].mean(axis=1),
-    ratio[["BUSS", "CBSS", "AUSS", "IASS"]].mean(axis=1),
-)
-finding = claims.greater(cosines.rename("the cosines"), folders.rename("the other four"))
-claim(
-    "Measures that use URL structure have lower ratios.",
-    finding,
-    "Table 2",
-    "Means of 0.342 (cosines) and 0.288.",
-)
+def mean_of(label, *names):
+    return ratio[list(names)].mean(axis=1).rename(label)
+
+
+ratio = runs.groupby(["start", "measure"])["ratio"].mean().unstack()
+lowest = claims.all_of(*(claims.greater(ratio[name], ratio["IASS"]) for name in MEASURES if name != "IASS"))
+claim("IASS has the lowest cluster quality ratio.", lowest, "section 12", "Lowest at c = 6 and 8; second at 10.")
+finding = claims.greater(mean_of("binary", "BSS", "BUSS", "CBSS"), mean_of("augmented", "ASS", "AUSS", "IASS"))
+claim("Augmented measures have lower ratios than binary ones.", finding, "section 11", "Means of 0.308 and 0.304.")
+finding = claims.greater(mean_of("the cosines", "BSS", "ASS"), mean_of("the rest", "BUSS", "CBSS", "AUSS", "IASS"))
+claim("Measures that use URL structure have lower ratios.", finding, "Table 2", "Means of 0.342 and 0.288.")
 
 # %% [markdown]
 # ## Six different rulers
@@ -271,15 +249,10 @@ claim(
 # power. No session moves, and no pair changes its rank.
 
 # %%
-labels = wm.FCMdd(design.clusters(8, sample), m=m).fit(matrices["CBSS"]).labels_
-bent = pd.DataFrame(
-    {
-        "power of 1 - S": p,
-        "ratio": wm.cluster_quality(matrices["CBSS"] ** (p / 2), labels).ratio,
-    }
-    for p in (1, 2, 4, 8)
-)
-show.table(bent, "One clustering, four rulers.")
+D = matrices["CBSS"]  # already squared
+labels = wm.FCMdd(design.clusters(8, sample), m=m).fit_predict(D)
+bent = [(power, wm.cluster_quality(D ** (power / 2), labels).ratio) for power in (1, 2, 4, 8)]
+show.table(pd.DataFrame(bent, columns=["power of 1 - S", "ratio"]), "One clustering, four rulers.")
 
 # %% [markdown]
 # A measure can therefore "win" by shrinking small distances, without grouping anyone better. We need judges that do not
@@ -293,40 +266,43 @@ show.table(bent, "One clustering, four rulers.")
 # 4. **Planted groups.** On simulated sessions we know what each visitor came for. The adjusted Rand index is 1 if the
 #    clusters are those groups, and 0 for chance.
 
+
 # %%
-c = cluster_counts[len(cluster_counts) // 2]
-planted = lab.planted_sessions(seed)
+def fcmdd(c, X, measure, start):
+    c = min(c, design.clusters(len(X), X))
+    return wm.FCMdd(c, m=m, init="random", measure=measure, random_state=seed + start).fit(X)
 
 
-def fair_runs(repeat, train, test, simulated, truth):
+def below_shuffled(D, labels, rng):
+    shuffled = pd.Series(wm.cluster_quality(D, rng.permutation(labels)).ratio for _ in range(20))
+    return (shuffled.mean() - wm.cluster_quality(D, labels).ratio) / (shuffled.std() or np.nan)
+
+
+# %% [markdown]
+# Each repeat takes a fresh sample of this book's data for the first three judges, and 50 simulated sessions from each
+# of eight planted groups for the fourth. All six measures get the same sessions and the same random start.
+
+
+# %%
+def fair_runs(repeat, train, test):
     rng = np.random.default_rng([seed, repeat])
+    simulated, truth = lab.planted_sample(planted, 8, 50, [seed, repeat])
     for name, measure in MEASURES.items():
-        model = wm.FCMdd(
-            min(c, design.clusters(len(train), train)), m=m, init="random", measure=measure
-        )
-        recommender = wm.ModelBased(model.set_params(random_state=seed + repeat)).fit(train)
-        D, labels = wm.dissimilarity(train, measure), recommender.clusterer_.labels_
-        shuffled = pd.Series(
-            [wm.cluster_quality(D, rng.permutation(labels)).ratio for _ in range(20)]
-        )
+        model, D = fcmdd(c, train, measure, repeat), wm.dissimilarity(train, measure)
+        recommender = wm.ModelBased(model, prefit=True).fit(train)
+        found = fcmdd(8, simulated, measure, repeat).labels_
         yield {
             "repeat": repeat,
             "measure": name,
-            "below shuffled (s.d.)": (shuffled.mean() - wm.cluster_quality(D, labels).ratio)
-            / (shuffled.std() or np.nan),
-            "F1": wm.evaluate(recommender, test, random_state=seed)["f1"].mean(),
+            "below shuffled (s.d.)": below_shuffled(D, model.labels_, rng),
+            "F1": lab.mean_f1(recommender, test, seed),
             "profile quality": wm.aggregate_quality(recommender.profiles_),
-            "planted groups (ARI)": adjusted_rand_score(
-                truth, model.set_params(n_clusters=8).fit_predict(simulated)
-            ),
+            "planted groups (ARI)": adjusted_rand_score(truth, found),
         }
 
 
-cases = [
-    (r, *pair, *lab.planted_sample(planted, 8, 50, [seed, r]))
-    for r, pair in enumerate(design.samples())
-]
-fair = lab.grid(fair_runs, cases)
+c, planted = cluster_counts[len(cluster_counts) // 2], lab.planted_sessions(seed)
+fair = lab.grid(fair_runs, [(r, *pair) for r, pair in enumerate(design.samples())])
 
 # %% tags=["hide-input"]
 JUDGES = list(fair.columns[2:])
@@ -334,36 +310,26 @@ fig, axes = plots.panels(2, 2, height=2.3, sharey=True)
 for ax, judge in zip(axes, JUDGES, strict=True):
     plots.dots(fair, judge, "measure", ax=ax)
 caption = f"Four judges, higher is better: {repeats} samples with mean and 95% interval. The last is simulated."
-show.figure(
-    fig, fair, caption, alt="Four panels of dots with intervals, a row for each measure."
-)
+show.figure(fig, fair, caption, alt="Four panels of dots with intervals, a row for each measure.")
 means = fair.groupby("measure")[JUDGES].mean().dropna(axis=1, how="all")
 show.say(
-    "The winners by mean are "
-    + ", ".join(f"{name} for “{judge}”" for judge, name in means.idxmax().items())
-    + "."
+    "The winners by mean are " + ", ".join(f"{name} for “{judge}”" for judge, name in means.idxmax().items()) + "."
 )
 
 # %% [markdown]
 # The paper's idea is the weighting, so the cleanest test sets each augmented measure against its binary twin.
+#
+# Twelve tests will turn up something by luck, so go by Holm's p. The verdict asks IASS, which the paper recommends, to
+# beat its twin before all four judges, and fails if any one of them significantly prefers the twin.
 
-# %%
+# %% tags=["hide-input"]
 by = {judge: fair.pivot(index="repeat", columns="measure", values=judge) for judge in JUDGES}
 twins = [("ASS", "BSS"), ("AUSS", "BUSS"), ("IASS", "CBSS")]
-tests = lab.hypothesis_table(
-    (f"{j}: {a} ≠ {b}", by[j][a], by[j][b], "two-sided") for j in JUDGES for a, b in twins
-)
+tests = lab.hypothesis_table((f"{j}: {a} ≠ {b}", by[j][a], by[j][b], "two-sided") for j in JUDGES for a, b in twins)
 show.table(tests, "Augmented against binary. A positive effect favours the augmented measure.")
-better = [
-    claims.about(j[0].upper() + j[1:], claims.greater(by[j]["IASS"], by[j]["CBSS"]))
-    for j in JUDGES
-]
-claim(
-    "On common ground, IASS gives better clusters than CBSS.",
-    claims.all_of(*better),
-    "abstract",
-    "Argued from the ratios.",
-)
+better = [claims.about(j[0].upper() + j[1:], claims.greater(by[j]["IASS"], by[j]["CBSS"])) for j in JUDGES]
+statement = "On common ground, IASS gives better clusters than CBSS."
+design.claim(statement, claims.all_of(*better), "paper abstract", "Argued from the ratios.")
 
 # %% [markdown]
 # ## All the sessions
@@ -374,16 +340,9 @@ claim(
 
 # %%
 def whole_log(name, measure):
-    model = wm.FCMdd(
-        min(c, design.clusters(len(sessions), sessions)), m=m, init="random", measure=measure
-    )
-    labels = model.set_params(random_state=seed).fit_predict(sessions)
-    quality = wm.cluster_quality(sessions, labels, measure=measure)._asdict()
-    yield {
-        "measure": name,
-        **quality,
-        "profile quality": wm.aggregate_quality(wm.usage_profiles(sessions, labels)),
-    }
+    labels = fcmdd(c, sessions, measure, 0).labels_
+    row = {"measure": name} | wm.cluster_quality(sessions, labels, measure=measure)._asdict()
+    yield row | {"profile quality": wm.aggregate_quality(wm.usage_profiles(sessions, labels))}
 
 
 everything = lab.grid(whole_log, MEASURES.items()).set_index("measure")
@@ -447,9 +406,7 @@ for name, D in matrices.items():
 # %% tags=["solution", "hide-cell"]
 weights = sample.weighted(wm.page_relevance(sample))
 heaviest = weights.max(axis=1).toarray().ravel() / weights.sum(axis=1).A1
-print(
-    f"{heaviest.mean():.0%} on average, against {np.mean(1 / sample.lengths):.0%} with equal weights"
-)
+print(f"{heaviest.mean():.0%}, against {np.mean(1 / sample.lengths):.0%} with equal weights")
 
 # %% [markdown]
 # **3.** The paper also suggests trying other algorithms. Compare the six by the model-based F1 with RFSC.
@@ -458,4 +415,4 @@ print(
 train, test = design.samples()[0]
 for name, measure in MEASURES.items():
     recommender = wm.ModelBased(wm.RFSC(design.clusters(40, train), measure=measure)).fit(train)
-    print(f"{name}: F1 {wm.evaluate(recommender, test)['f1'].mean():.3f}")
+    print(f"{name}: F1 {lab.mean_f1(recommender, test, seed):.3f}")

@@ -26,7 +26,7 @@ import pandas as pd
 
 import webmine as wm
 from webmine.compendium import claims, plots, show
-from webmine.compendium.experiments import Design, grid, open_data
+from webmine.compendium.experiments import Design, grid, mean_f1, open_data
 from webmine.recommend.signals import SIGNALS
 
 sessions = open_data(data, timeout, min_pages)
@@ -34,6 +34,10 @@ design = Design(sessions, [size], seed)
 
 # %% [markdown]
 # ## How Blend works
+#
+# Adding up the recommenders' scores would be a poor way to combine them. The scores are on different scales, and how
+# far each deserves trust depends on the case: a rule is reliable after a page that thousands have left, and a guess
+# after a page that three have. We want something that *learns* when to listen to whom.
 #
 # Blend has two stages. First, each single recommender proposes its best few pages. Then boosted decision trees
 # estimate, for each candidate, the chance that it is one of the hidden pages. They see features from five signals,
@@ -47,6 +51,10 @@ design = Design(sessions, [size], seed)
 # | urls | How near the candidate lies to the visitor's pages in the site's tree |
 # | profiles | The model-based score, from RFSC's clusters |
 #
+# A decision tree asks a few questions about a candidate, such as "is it EASE's first choice?" and "does it often follow
+# the last page?", and answers with a number. *Boosting* adds up many small trees, each fitted to what the earlier ones
+# still get wrong. Trees do not care about scales, and a question asked after another is exactly "it depends".
+#
 # The gap feature is worth a look. If a visitor goes from $a$ to $b$, although people usually pass through $x$ on the
 # way, then $x$ was probably there. With transition frequencies $P$, the evidence is
 #
@@ -57,6 +65,7 @@ design = Design(sessions, [size], seed)
 # The trees need examples with known answers, and here lies a trap. If the signals had been learnt from the very
 # sessions that serve as examples, they would look far more reliable than they are: a session is its own best neighbour.
 # So Blend splits the *training* sessions into parts, and practises on each part with signals learnt from the others.
+# It keeps every hit that it finds there, but only a sample of the obvious misses, and corrects its odds for that.
 #
 # ## The experiment
 #
@@ -67,37 +76,37 @@ design = Design(sessions, [size], seed)
 # %%
 n = design.sizes[0]
 width = max(1, min(n // 4, (len(sessions) - n) // blocks))
-starts = range(0, min(blocks * width, len(sessions) - n - width + 1), width)
-windows = [
-    (i, sessions[at : at + n], sessions[at + n : at + n + width]) for i, at in enumerate(starts)
-]
+starts = range(n, min(n + blocks * width, len(sessions) - width + 1), width)
+windows = [(i, sessions[at - n : at], sessions[at : at + width]) for i, at in enumerate(starts)]
+
+# %% [markdown]
+# Its rivals are the six of chapter 4, with the same settings. On the first blocks we also refit Blend without each of
+# its signals, for the last section.
 
 
-def contest(block, train, test):
-    model = wm.RFSC(
-        design.clusters(size / 25, train), min_cardinality=design.cardinality(25)
-    ).fit(train)
-    singles = {
-        "EASE": wm.EASE().fit(train),
-        "Sequential rules": wm.SequentialRules().fit(train),
-        "Memory-based": wm.MemoryBased().fit(train),
-        "Fuzzy Hybrid": wm.FuzzyHybrid(model, prefit=True).fit(train),
-        "Model-based": wm.ModelBased(model, prefit=True).fit(train),
-        "Popularity": wm.Popularity().fit(train),
+# %%
+def rivals(train):
+    c, least = design.clusters(size / 25, train), design.cardinality(25)
+    model = wm.RFSC(c, min_cardinality=least).fit(train)
+    return {
+        "EASE": wm.EASE(),
+        "Sequential rules": wm.SequentialRules(),
+        "Memory-based": wm.MemoryBased(),
+        "Fuzzy Hybrid": wm.FuzzyHybrid(model, prefit=True),
+        "Model-based": wm.ModelBased(model, prefit=True),
+        "Popularity": wm.Popularity(),
     }
+
+
+# %%
+def contest(block, train, test):
+    singles = {name: rival.fit(train) for name, rival in rivals(train).items()}
     for protocol in ("random", "last"):
         blend = wm.Blend(protocol, random_state=seed).fit(train)
         reduced = {f"without {s}": blend.without(s) for s in SIGNALS if block < ablation_blocks}
         for name, recommender in {"Blend": blend, **singles, **reduced}.items():
-            scores = wm.evaluate(
-                recommender, test, top_n=top_n, protocol=protocol, random_state=seed
-            )
-            yield {
-                "block": block,
-                "hidden": protocol,
-                "recommender": name,
-                "F1": scores["f1"].mean(),
-            }
+            f1 = mean_f1(recommender, test, seed, top_n=top_n, protocol=protocol)
+            yield {"block": block, "hidden": protocol, "recommender": name, "F1": f1}
 
 
 runs = grid(contest, windows)
@@ -109,41 +118,27 @@ fig, axes = plots.panels(2, sharey=True, sharex=True)
 for ax, (protocol, title) in zip(axes, TITLES.items(), strict=True):
     plots.dots(runs[~ablated & (runs["hidden"] == protocol)], "F1", "recommender", ax=ax)
     ax.set_title(title)
-caption = (
-    f"F1 on {len(windows)} blocks of {width:,} sessions, with the mean and its 95% interval."
-)
-show.figure(
-    fig,
-    runs[~ablated],
-    caption,
-    alt="Two panels of dots with intervals, a row for each recommender.",
-)
+caption = f"F1 on {len(windows)} blocks of {width:,} sessions, with the mean and its 95% interval."
+show.figure(fig, runs[~ablated], caption, alt="Two panels of dots with intervals, a row for each recommender.")
 means = runs[~ablated].pivot_table("F1", "recommender", "hidden", sort=False)
 ratios = (means.loc["Blend"] / means.where(means > 0)).add_prefix("Blend's ratio, ")
-show.table(
-    means.add_prefix("F1, ").join(ratios), "Mean F1, and Blend's F1 as a multiple of each."
-)
+show.table(means.add_prefix("F1, ").join(ratios), "Mean F1, and Blend's F1 as a multiple of each.")
 
 # %% [markdown]
 # The intervals are wide because some blocks are easier than others. The test is sharper, since it compares within each
 # block. Blend must beat the best single recommender, chosen with hindsight, by the margin. A more distant goal is twice
 # the thesis's model-based recommender.
 
-# %%
+# %% tags=["hide-input"]
 for protocol, title in TITLES.items():
-    f1 = runs[~ablated & (runs["hidden"] == protocol)].pivot(
-        index="block", columns="recommender", values="F1"
-    )
+    f1 = runs[~ablated & (runs["hidden"] == protocol)].pivot(index="block", columns="recommender", values="F1")
     best = f1.drop(columns="Blend").mean().idxmax()
     for rival, factor, statement in [
         (best, 1, "Blend beats the best single recommender"),
         (best, margin, f"Blend beats the best single recommender by {margin - 1:.0%} or more"),
         ("Model-based", 2, "Blend doubles the model-based F1"),
     ]:
-        show.answer(
-            f"{statement} ({title}).",
-            design.judge(claims.greater(f1["Blend"], f1[rival], factor=factor)),
-        )
+        show.answer(f"{statement} ({title}).", design.judge(claims.greater(f1["Blend"], f1[rival], factor=factor)))
 
 # %% [markdown]
 # ## What does each signal add?
@@ -164,9 +159,7 @@ for ax, (protocol, title) in zip(axes, TITLES.items(), strict=True):
     ax.locator_params(axis="x", nbins=4)
     ax.set_title(title)
 caption = "The change when one signal is removed: each block, the mean and its 95% interval."
-show.figure(
-    fig, losses, caption, alt="Two panels of dots with intervals around a line at zero."
-)
+show.figure(fig, losses, caption, alt="Two panels of dots with intervals around a line at zero.")
 for protocol, title in TITLES.items():
     change = losses[losses["hidden"] == protocol].groupby("recommender")["change in F1"].mean()
     show.say(
@@ -220,22 +213,17 @@ for protocol, title in TITLES.items():
 _, train, test = windows[0]
 blend = wm.Blend("random", random_state=seed).fit(train)
 right = full[0, "last"]
-wrong = wm.evaluate(blend, test, top_n=top_n, protocol="last", random_state=seed)["f1"].mean()
+wrong = mean_f1(blend, test, seed, top_n=top_n, protocol="last")
 print(f"F1 is {wrong:.3f}, against {right:.3f} after the right practice.")
 
 # %% [markdown]
 # **2.** Remove EASE and the neighbours together. Is the loss larger than the sum of their separate losses?
 
 # %% tags=["solution", "hide-cell"]
-both = wm.evaluate(blend.without("ease", "neighbours"), test, top_n=top_n, random_state=seed)[
-    "f1"
-].mean()
-apart = losses.query("block == 0 and hidden == 'random'").set_index("recommender")[
-    "change in F1"
-]
-print(
-    f"Together {both - full[0, 'random']:+.4f}; separately {apart[['without ease', 'without neighbours']].sum():+.4f}"
-)
+both = mean_f1(blend.without("ease", "neighbours"), test, seed, top_n=top_n) - full[0, "random"]
+first = losses.query("block == 0 and hidden == 'random'").set_index("recommender")
+apart = first["change in F1"][["without ease", "without neighbours"]].sum()
+print(f"Together {both:+.4f}; separately {apart:+.4f}")
 
 # %% [markdown]
 # **3.** No recommender can find a page that training never saw. What share of the hidden pages is that?

@@ -53,69 +53,59 @@ ALGORITHMS = {
 }
 
 
+# %%
 def series(sample, name, settings, train, test=None, truth=None):
     models = [ALGORITHMS[name](c, fuzzifier).fit(train) for c, fuzzifier in settings]
     indices = wm.validity_sweep(models, wm.dissimilarity(train)).to_dict("records")
     for model, (_, fuzzifier), row in zip(models, settings, indices, strict=True):
         recommender = wm.ModelBased(model, prefit=True).fit(train)
         row |= {"sample": sample, "algorithm": name, "C": model.n_clusters_, "m": fuzzifier}
-        row |= {
-            "Q": wm.aggregate_quality(recommender.profiles_),
-            **wm.overall_quality(recommender.profiles_, train),
-        }
+        row |= wm.overall_quality(recommender.profiles_, train)
+        row["Q"] = wm.aggregate_quality(recommender.profiles_)
         row["troubled"] = model.collapsed_ or not model.converged_
         if truth is None:
-            yield row | {"F1": wm.evaluate(recommender, test, random_state=seed)["f1"].mean()}
+            row["F1"] = lab.mean_f1(recommender, test, seed)
         else:
-            yield row | {
-                "ARI": adjusted_rand_score(truth, model.labels_),
-                "groups": len(set(truth)),
-            }
+            row |= {"ARI": adjusted_rand_score(truth, model.labels_), "groups": len(set(truth))}
+        yield row
 
+
+# %% [markdown]
+# We run it three ways: along $C$ and along $m$ on this book's data, and along $C$ on simulated sessions whose true
+# groups we know. RFSC has no fuzzifier, so it sits out the second.
 
 # %%
 over_c, over_m, over_truth, planted = [], [], [], lab.planted_sessions(seed)
 for i, (train, test) in enumerate(design.samples()):
-    counts = np.unique(
-        np.linspace(2, design.clusters(30, train), 8).round().astype(int)
-    ).tolist()
+    counts = np.unique(np.linspace(2, design.clusters(30, train), 8).round().astype(int)).tolist()
+    fuzzifiers = [(design.clusters(10, train), value) for value in (1.1, 1.2, 1.4, 1.7, 2)]
     simulated, truth = lab.planted_sample(planted, (4, 6, 8)[i % 3], 25, [seed, i])
     for name in ALGORITHMS:
         over_c.append((i, name, [(c, m) for c in counts], train, test))
         over_truth.append((i, name, [(c, m) for c in range(2, 13)], simulated, None, truth))
-        if name != "RFSC":  # which has no fuzzifier
-            over_m.append(
-                (
-                    i,
-                    name,
-                    [(design.clusters(10, train), f) for f in (1.1, 1.2, 1.4, 1.7, 2)],
-                    train,
-                    test,
-                )
-            )
+        if name != "RFSC":
+            over_m.append((i, name, fuzzifiers, train, test))
 by_c, by_m, by_truth = (lab.grid(series, cases) for cases in (over_c, over_m, over_truth))
+
+# %% [markdown]
+# The first test is [chapter 3](03_clustering.py)'s, for every index at once. Read the map row by row. A row that is
+# dark throughout belongs to an index that can be steered by the setting alone. A row that changes colour is worse for a
+# comparison, since the same setting then helps one algorithm and hurts another.
 
 # %% tags=["hide-input"]
 SYMBOLS = {name: index.symbol + "*" * index.adapted for name, index in wm.INDICES.items()}
-SIGN = pd.Series(
-    {name: 1 if index.better == "higher" else -1 for name, index in wm.INDICES.items()}
-)
+SIGN = pd.Series({name: 1 if index.better == "higher" else -1 for name, index in wm.INDICES.items()})
 
 
 def correlations(runs, columns, target, keys=("sample", "algorithm")):
     """A row for each series: the rank correlation of each column with the target."""
     return runs.groupby(list(keys), sort=False)[[*columns, target]].apply(
-        lambda run: pd.Series(
-            {name: claims.rank_correlation(run[name], run[target]) for name in columns}
-        )
+        lambda run: pd.Series({name: claims.rank_correlation(run[name], run[target]) for name in columns})
     )
 
 
 rho = {"C": correlations(by_c, SYMBOLS, "C"), "m": correlations(by_m, SYMBOLS, "m")}
-means = {
-    key: values.groupby("algorithm", sort=False).mean().T.rename(SYMBOLS)
-    for key, values in rho.items()
-}
+means = {key: values.groupby("algorithm", sort=False).mean().T.rename(SYMBOLS) for key, values in rho.items()}
 fig, axes = plots.panels(2, height=7.2, width_ratios=[4, 3.4])
 for ax, (key, table) in zip(axes, means.items(), strict=True):
     plots.heat(table, "rank correlation", ax=ax, signed=True, bar=key == "m")
@@ -141,25 +131,15 @@ show.say(
 def picks(run):
     """For each index, whether its best value is at the true number of groups."""
     scores = (run[list(SYMBOLS)] * SIGN).fillna(-np.inf).round(9)
-    return (
-        run["C"].to_numpy()[scores.to_numpy().argmax(axis=0)] == run["groups"].iloc[0]
-    ) & np.isfinite(scores.max())
+    return (run["C"].to_numpy()[scores.to_numpy().argmax(axis=0)] == run["groups"].iloc[0]) & np.isfinite(scores.max())
 
 
-found = (
-    by_truth.groupby(["sample", "algorithm"])[[*SYMBOLS, "C", "groups"]]
-    .apply(picks)
-    .groupby("sample")
-    .mean()
-)
+found = by_truth.groupby(["sample", "algorithm"])[[*SYMBOLS, "C", "groups"]].apply(picks).groupby("sample").mean()
 tracks = (correlations(by_c, SYMBOLS, "F1") * SIGN).groupby("sample").mean()
 order = found.mean().sort_values(ascending=False, kind="stable").index
 titles = ["finds the planted C (simulated)", "rank correlation with F1"]
 rows = pd.DataFrame(
-    {
-        title: table[order].stack(future_stack=True)
-        for title, table in zip(titles, [found, tracks], strict=True)
-    }
+    {title: table[order].stack(future_stack=True) for title, table in zip(titles, [found, tracks], strict=True)}
 )
 rows = rows.rename_axis(["sample", "index"]).rename(SYMBOLS).reset_index()
 fig, axes = plots.panels(2, height=6.4, sharey=True)
@@ -168,10 +148,7 @@ for ax, title, limits in zip(axes, titles, [(-0.05, 1.05), (-1.05, 1.05)], stric
     ax.set_xlim(limits)
 caption = "Two tests of usefulness: each sample, averaged over the algorithms, with the mean and its 95% interval."
 show.figure(fig, rows, caption, alt="Two panels of dots with intervals, a row for each index.")
-leaders = [
-    ", ".join(f"{SYMBOLS[n]} ({v:.2f})" for n, v in t.mean().nlargest(3).items())
-    for t in (found, tracks)
-]
+leaders = [", ".join(f"{SYMBOLS[n]} ({v:.2f})" for n, v in t.mean().nlargest(3).items()) for t in (found, tracks)]
 show.say(
     f"Answer: the planted number is found most often by {leaders[0]}; guessing would score {1 / 11:.2f}.",
     f"Prediction is tracked best by {leaders[1] or 'none'}. The thesis's Xie-Y scores {found['xie_y'].mean():.2f} and",
@@ -185,37 +162,27 @@ show.say(
 # The thesis saw Fuzzy Hybrid's lead over model-based filtering shrink towards 5,000 training sessions, and wondered
 # what happens beyond. We keep its settings, one cluster for every 25 sessions and at least 25 in a cluster, and go as
 # far as the log allows.
+#
+# There is a case for either answer. With enough sessions, every small interest gets a cluster and a profile of its own,
+# and a profile is a less noisy guide than fifty neighbours. But a profile still drops each page that under a quarter of
+# its sessions hold, and no amount of data brings those back.
 
 # %%
-possible = sorted(
-    {
-        max(10, min(size, int(0.72 * len(sessions)))) if size * 1.25 > len(sessions) else size
-        for size in sizes
-    }
-)
+room = int(0.72 * len(sessions))  # what a log that is too short can spare for training
+possible = sorted({size if size * 1.25 <= len(sessions) else room for size in sizes})
 scaling = lab.Design(sessions, possible, seed)
 
 
 def at_scale(repeat, train, test):
-    model = wm.RFSC(max(2, len(train) // 25), min_cardinality=min(25, len(train) // 20)).fit(
-        train
-    )
+    n = len(train)
+    model = wm.RFSC(max(2, n // 25), min_cardinality=min(25, n // 20)).fit(train)
+    row = {"repeat": repeat, "sessions": n, "clusters": model.n_clusters_}
     for name, kind in [("Fuzzy Hybrid", wm.FuzzyHybrid), ("Model-based", wm.ModelBased)]:
-        f1 = wm.evaluate(kind(model, prefit=True).fit(train), test, random_state=seed)[
-            "f1"
-        ].mean()
-        yield {
-            "repeat": repeat,
-            "sessions": len(train),
-            "recommender": name,
-            "clusters": model.n_clusters_,
-            "F1": f1,
-        }
+        recommender = kind(model, prefit=True).fit(train)
+        yield row | {"recommender": name, "F1": lab.mean_f1(recommender, test, seed)}
 
 
-scaled = lab.grid(
-    at_scale, [(r, *sample) for r in range(repeats) for sample in scaling.samples(r)]
-)
+scaled = lab.grid(at_scale, [(r, *sample) for r in range(repeats) for sample in scaling.samples(r)])
 
 # %% tags=["hide-input"]
 fig, ax = plots.panels()
@@ -228,13 +195,9 @@ show.figure(fig, scaled, caption, alt="Two lines of F1 against a logarithmic axi
 f1 = scaled.pivot(index=["sessions", "repeat"], columns="recommender", values="F1")
 gap = f1["Fuzzy Hybrid"] - f1["Model-based"]
 small, large = possible[0], possible[-1]
-show.say(
-    f"Answer: the lead is {gap[small].mean():.3f} at {small:,} sessions and {gap[large].mean():.3f} at {large:,}."
-)
+show.say(f"Answer: the lead is {gap[small].mean():.3f} at {small:,} sessions and {gap[large].mean():.3f} at {large:,}.")
 finding = design.judge(claims.alike(f1["Fuzzy Hybrid"][large], f1["Model-based"][large]))
-finding = claims.despite(
-    finding, f"the log allows only {large:,} training sessions" * (large < max(sizes))
-)
+finding = claims.despite(finding, f"the log allows only {large:,} training sessions" * (large < max(sizes)))
 show.answer("At the largest size the gap has closed, to under 10%.", finding)
 
 # %% [markdown]
@@ -267,25 +230,21 @@ with_f1 = correlations(by_c, CRITERIA, "F1", ["sample"])
 
 # %% tags=["hide-input"]
 titles = ["ρ with planted groups (simulated)", "ρ with F1"]
-rows = pd.DataFrame(
-    dict(zip(titles, (t.stack(future_stack=True) for t in (with_truth, with_f1)), strict=True))
-)
+rows = pd.DataFrame(dict(zip(titles, (t.stack(future_stack=True) for t in (with_truth, with_f1)), strict=True)))
 rows = rows.rename_axis(["sample", "criterion"]).reset_index()
 fig, axes = plots.panels(2, height=2.5, sharey=True)
 for ax, title in zip(axes, titles, strict=True):
     plots.dots(rows, title, "criterion", ax=ax)
     ax.set_xlim(-1.05, 1.05)
-caption = (
-    "Q and the thesis's four overall criteria: each sample, the mean and its 95% interval."
-)
-show.figure(
-    fig, rows, caption, alt="Two panels of dots with intervals, a row for each criterion."
-)
+caption = "Q and the thesis's four overall criteria: each sample, the mean and its 95% interval."
+show.figure(fig, rows, caption, alt="Two panels of dots with intervals, a row for each criterion.")
+leaders = [table.mean().dropna().nlargest(1) for table in (with_truth, with_f1)]
+leaders = [", ".join(f"{name} ({value:.2f})" for name, value in best.items()) or "none" for best in leaders]
+show.say(f"Answer: the planted groups are tracked best by {leaders[0]}, and prediction by {leaders[1]}.")
 finding = claims.between(with_truth["Q"], 0, np.inf, "Rank correlation, on simulated sessions:")
 show.answer("Q rises with the recovery of planted groups.", design.judge(finding))
 show.answer(
-    "Q rises with prediction quality.",
-    design.judge(claims.between(with_f1["Q"], 0, np.inf, "Rank correlation")),
+    "Q rises with prediction quality.", design.judge(claims.between(with_f1["Q"], 0, np.inf, "Rank correlation"))
 )
 
 # %% [markdown]
@@ -305,68 +264,57 @@ show.answer(
 # - **Higher folders:** a shared first segment gives 1/2, a second adds 1/4, and so on. Depth then no longer dilutes a
 #   shared subject.
 #
+# Co-usage is the only one that can link pages with nothing in common by name, and the only one that needs data: it
+# knows nothing of a page until someone has opened it. Words are cheap and easily fooled, since every `index` and
+# `slide01` resembles every other.
+#
 # Each takes the place of eq. 1 in the session similarity. Coherence cannot be the judge, since it would be measured
 # with a contestant's ruler. We use F1, and for the profiles their WAVP on the test sessions, weighted by cluster size.
-# Neither involves any page similarity.
+# WAVP asks how much of a profile's weight the sessions that touch it really hold. Neither judge involves any page
+# similarity.
+
 
 # %%
-wider = lab.Design(sessions, [similarity_size] * repeats, seed, quiet=True)
-
-
-def with_similarities(repeat, train, test):
-    similarities = {
+def similarities(train):
+    return {
         "eq. 1": None,
         "co-usage": wm.usage_similarity(train),
         "words": wm.word_similarity,
         "higher folders": wm.folder_similarity,
     }
-    for name, similarity in similarities.items():
-        model = wm.RFSC(
-            wider.clusters(40, train), measure=wm.Measure(page_similarity=similarity)
-        ).fit(train)
-        plain, hybrid = (
-            kind(model, prefit=True).fit(train) for kind in (wm.ModelBased, wm.FuzzyHybrid)
-        )
+
+
+# %%
+def with_similarities(repeat, train, test):
+    for name, similarity in similarities(train).items():
+        measure = wm.Measure(page_similarity=similarity)
+        model = wm.RFSC(wider.clusters(40, train), measure=measure).fit(train)
+        plain = wm.ModelBased(model, prefit=True).fit(train)
+        hybrid = wm.FuzzyHybrid(model, prefit=True).fit(train)
         row = {"repeat": repeat, "similarity": name}
-        row["WAVP"] = np.nansum([p.size * wm.wavp(p, test) for p in plain.profiles_]) / len(
-            train
-        )
-        row["F1, model-based"] = wm.evaluate(plain, test, random_state=seed)["f1"].mean()
-        yield row | {
-            "F1, Fuzzy Hybrid": wm.evaluate(hybrid, test, random_state=seed)["f1"].mean()
-        }
+        row["WAVP"] = np.nansum([p.size * wm.wavp(p, test) for p in plain.profiles_]) / len(train)
+        row["F1, model-based"] = lab.mean_f1(plain, test, seed)
+        yield row | {"F1, Fuzzy Hybrid": lab.mean_f1(hybrid, test, seed)}
 
 
+wider = lab.Design(sessions, [similarity_size] * repeats, seed, quiet=True)
 tried = lab.grid(with_similarities, [(r, *sample) for r, sample in enumerate(wider.samples())])
 
 # %% tags=["hide-input"]
 judges = list(tried.columns[2:])
 change = tried.set_index(["repeat", "similarity"])
-change = (
-    (change - change.xs("eq. 1", level="similarity"))
-    .drop("eq. 1", level="similarity")
-    .reset_index()
-)
+change = (change - change.xs("eq. 1", level="similarity")).drop("eq. 1", level="similarity").reset_index()
 fig, axes = plots.panels(3, height=2.1, sharey=True)
 for ax, judge in zip(axes, judges, strict=True):
     plots.dots(change, judge, "similarity", ax=ax)
     ax.axvline(0, color=plots.GREY, linestyle="--")
 caption = "The gain over eq. 1 on the same sample, with the mean and its 95% interval."
-show.figure(
-    fig, tried, caption, alt="Three panels of dots with intervals around a line at zero."
-)
-by = {
-    judge: tried.pivot(index="repeat", columns="similarity", values=judge) for judge in judges
-}
+show.figure(fig, tried, caption, alt="Three panels of dots with intervals around a line at zero.")
+by = {judge: tried.pivot(index="repeat", columns="similarity", values=judge) for judge in judges}
 for name in ("co-usage", "words", "higher folders"):
     findings = [claims.about(j, claims.greater(by[j][name], by[j]["eq. 1"])) for j in judges]
-    show.answer(
-        f"Similarity by {name} gives better profiles than eq. 1.", wider.judge(findings[0])
-    )
-    show.answer(
-        f"Similarity by {name} predicts better than eq. 1.",
-        wider.judge(claims.all_of(*findings[1:])),
-    )
+    show.answer(f"Similarity by {name} gives better profiles than eq. 1.", wider.judge(findings[0]))
+    show.answer(f"Similarity by {name} predicts better than eq. 1.", wider.judge(claims.all_of(*findings[1:])))
 
 # %% [markdown]
 # ## Take-aways
@@ -415,17 +363,14 @@ simulated, truth = lab.planted_sample(planted, 6, 40, [seed, 99])
 for c in (2, 4, 6, 8, 12):
     found = wm.usage_profiles(simulated, wm.RFSC(c).fit_predict(simulated))
     largest = max(found, key=lambda profile: profile.size)
-    print(
-        f"C = {c:2}: Q {wm.aggregate_quality(found):.2f}; {largest.size} sessions share {len(largest)} page(s)"
-    )
+    Q = wm.aggregate_quality(found)
+    print(f"C = {c:2}: Q {Q:.2f}; the largest has {largest.size} sessions, {len(largest)} page(s)")
 
 # %% [markdown]
 # **2.** Which algorithm recovers the planted groups best when it is told their number?
 
 # %% tags=["solution", "hide-cell"]
-for name, value in (
-    by_truth[by_truth["C"] == by_truth["groups"]].groupby("algorithm")["ARI"].mean().items()
-):
+for name, value in by_truth.query("C == groups").groupby("algorithm")["ARI"].mean().items():
     print(f"{name}: adjusted Rand index {value:.2f}")
 
 # %% [markdown]
@@ -440,4 +385,4 @@ def mixed(urls, others):
 train, test = design.samples()[0]
 for label, similarity in [("eq. 1", None), ("mixed", mixed)]:
     recommender = wm.MemoryBased(measure=wm.Measure(page_similarity=similarity)).fit(train)
-    print(f"{label}: F1 {wm.evaluate(recommender, test)['f1'].mean():.3f}")
+    print(f"{label}: F1 {lab.mean_f1(recommender, test, seed):.3f}")

@@ -41,10 +41,7 @@ sessions = open_data(data, timeout, min_pages)
 
 # %% tags=["hide-input"]
 ledger = pd.DataFrame(sessions.ledger.rows(), columns=["item", "lines"])
-show.table(
-    ledger.assign(percent=(100 * ledger["lines"] / ledger["lines"][0]).round(1)),
-    "Every line, accounted for.",
-)
+show.table(ledger.assign(percent=(100 * ledger["lines"] / ledger["lines"][0]).round(1)), "Every line, accounted for.")
 if sessions.ledger.examples:
     show.say(
         "Unreadable lines may name visitors, so they are not shown here. The command webmine sessions prints some."
@@ -59,46 +56,25 @@ if sessions.ledger.examples:
 start, end = (pd.Series(pd.to_datetime(column)) for column in sessions.times.T)
 span = (start.max() - start.min()).days
 unit, step = ("hour", "h") if span < 4 else ("day", "D") if span < 400 else ("month", "MS")
-traffic = (
-    pd.Series(1, start)
-    .resample(step)
-    .sum()
-    .rename_axis("time")
-    .rename("sessions")
-    .reset_index()
-)
+traffic = pd.Series(1, start).resample(step).sum().rename_axis("time").rename("sessions").reset_index()
 fig, ax = plots.panels(height=2.5)
-plots.sns.lineplot(
-    traffic, x="time", y="sessions", marker="o" if len(traffic) < 40 else None, ax=ax
-)
+plots.sns.lineplot(traffic, x="time", y="sessions", marker="o" if len(traffic) < 40 else None, ax=ax)
 plots.date_ticks(ax.xaxis)
 ax.set(ylim=0, xlabel="", ylabel=f"sessions per {unit}")
 show.figure(fig, traffic, "Traffic over time.", alt="A line of sessions over time.")
 peak = traffic.loc[traffic["sessions"].idxmax()]
-when = peak["time"].strftime(
-    {"hour": "%H:%M on %d %B %Y", "day": "%A %d %B %Y", "month": "%B %Y"}[unit]
-)
+when = peak["time"].strftime({"hour": "%H:%M on %d %B %Y", "day": "%A %d %B %Y", "month": "%B %Y"}[unit])
 show.say(f"The busiest {unit} was {when}, with {peak['sessions']:,} sessions.")
 
 minutes = (end - start).dt.total_seconds() / 60
-shapes = {
-    "hour of the day": start.dt.hour,
-    "pages (20: or more)": sessions.lengths.clip(max=20),
-}
+shapes = {"hour of the day": start.dt.hour, "pages (20: or more)": sessions.lengths.clip(max=20)}
 shapes["minutes (30: or more)"] = minutes.clip(upper=30).astype(int)
 fig, axes = plots.panels(3, height=2.3)
 for ax, (name, values) in zip(axes, shapes.items(), strict=True):
     plots.sns.histplot(x=values, discrete=True, linewidth=0, ax=ax)
     ax.set(xlabel=name, ylabel="sessions" if ax is axes[0] else "")
-counts = pd.DataFrame(
-    {name: pd.Series(values).value_counts() for name, values in shapes.items()}
-).rename_axis("value")
-show.figure(
-    fig,
-    counts,
-    "When sessions start, and their size.",
-    alt="Three histograms: hours, pages and minutes.",
-)
+counts = pd.DataFrame({name: pd.Series(values).value_counts() for name, values in shapes.items()}).rename_axis("value")
+show.figure(fig, counts, "When sessions start, and their size.", alt="Three histograms: hours, pages and minutes.")
 show.say(
     f"The commonest hour to start is {start.dt.hour.mode()[0]}:00.",
     f"The median session has {np.median(sessions.lengths):.0f} pages",
@@ -129,22 +105,14 @@ show.table(pages, "Pages by the number of sessions that hold them.", rows=listed
 
 # %%
 model = wm.RFSC(n_groups, min_cardinality=2).fit(sessions)
-fits = (
-    model.transform(sessions).min(axis=1) < 0.9
-)  # the others resemble no group's typical session
+fits = model.transform(sessions).min(axis=1) < 0.9  # the others resemble no group's typical session
 profiles = wm.usage_profiles(sessions[fits], model.labels_[fits])
+
+# %% tags=["hide-input"]
 ranked = sorted((i for i, p in enumerate(profiles) if p.size), key=lambda i: -profiles[i].size)
-titles = {
-    i: f"{k}. {profiles[i].topic} ({profiles[i].size / len(sessions):.0%})"
-    for k, i in enumerate(ranked, 1)
-}
-show.cards(
-    {title: profiles[i] for i, title in titles.items()},
-    "Groups of visitors, with their share of all sessions.",
-)
-show.say(
-    f"These {len(ranked)} groups describe {fits.mean():.0%} of the sessions. A larger n_groups describes more."
-)
+titles = {i: f"{k}. {profiles[i].topic} ({profiles[i].size / len(sessions):.0%})" for k, i in enumerate(ranked, 1)}
+show.cards({title: profiles[i] for i, title in titles.items()}, "Groups of visitors, with their share of all sessions.")
+show.say(f"These {len(ranked)} groups describe {fits.mean():.0%} of the sessions. A larger n_groups describes more.")
 
 # %% [markdown]
 # The map places similar sessions near each other. Islands are groups with little in common with the rest, and groups
@@ -152,51 +120,27 @@ show.say(
 
 # %% tags=["hide-input"]
 drawn = np.random.default_rng(seed).permutation(len(sessions))[:600]
-layout = TSNE(
-    metric="precomputed",
-    init="random",
-    perplexity=min(30, len(drawn) / 4),
-    max_iter=500,
-    random_state=seed,
-)
-spots = pd.DataFrame(
-    layout.fit_transform(wm.dissimilarity(sessions[drawn])), columns=["x", "y"]
-)
+layout = TSNE(metric="precomputed", init="random", perplexity=min(30, len(drawn) / 4), max_iter=500, random_state=seed)
+spots = pd.DataFrame(layout.fit_transform(wm.dissimilarity(sessions[drawn])), columns=["x", "y"])
 number = {i: k for k, i in enumerate(ranked, 1)}
 spots["group"] = np.where(fits[drawn], [number.get(i, 0) for i in model.labels_[drawn]], 0)
 fig, ax = plots.panels(height=4.8)
 vivid = [colour for colour in plots.COLOURS if colour != plots.GREY]
 labelled, room = [], np.ptp(spots[["x", "y"]].to_numpy(), axis=0) / 18
 for group, part in spots.groupby("group"):
-    colour, marker = (
-        (vivid[(group - 1) % 7], "os^D"[(group - 1) // 7 % 4]) if group else ("0.8", ".")
-    )
-    plots.sns.scatterplot(
-        part, x="x", y="y", color=colour, marker=marker, s=28, linewidth=0, alpha=0.8, ax=ax
-    )
+    colour, marker = (vivid[(group - 1) % 7], "os^D"[(group - 1) // 7 % 4]) if group else ("0.8", ".")
+    plots.sns.scatterplot(part, x="x", y="y", color=colour, marker=marker, s=28, linewidth=0, alpha=0.8, ax=ax)
     if group:
-        at = np.array(
-            part.loc[
-                (part[["x", "y"]] - part[["x", "y"]].median()).abs().sum(axis=1).idxmin(),
-                ["x", "y"],
-            ]
-        )
+        at = np.array(part.loc[(part[["x", "y"]] - part[["x", "y"]].median()).abs().sum(axis=1).idxmin(), ["x", "y"]])
         label = at + room
         while any((abs(label - other) < room).all() for other in labelled):
             label = label + room * [0, 1]
         labelled.append(label)
-        box, line = (
-            {"boxstyle": "circle", "fc": "white", "ec": colour},
-            {"arrowstyle": "-", "color": "0.3"},
-        )
-        ax.annotate(
-            group, at, label, ha="center", va="center", weight="bold", bbox=box, arrowprops=line
-        )
+        box, line = ({"boxstyle": "circle", "fc": "white", "ec": colour}, {"arrowstyle": "-", "color": "0.3"})
+        ax.annotate(group, at, label, ha="center", va="center", weight="bold", bbox=box, arrowprops=line)
 ax.set_axis_off()
 caption = f"A t-SNE map of {len(drawn)} sessions. Numbers are those of the cards; grey sessions are in no group."
-show.figure(
-    fig, spots, caption, alt="A scatter plot in which sessions form coloured, numbered islands."
-)
+show.figure(fig, spots, caption, alt="A scatter plot in which sessions form coloured, numbered islands.")
 
 # %% [markdown]
 # ## The commonest paths
@@ -206,10 +150,8 @@ show.figure(
 
 # %%
 paths = Counter(path for urls in lists for path in zip(urls, urls[1:], urls[2:], strict=False))
-common = pd.DataFrame(
-    [("\n".join(path), n) for path, n in paths.most_common(200)], columns=["path", "sessions"]
-)
-show.table(common, "Paths of three pages.", rows=listed)
+common = [("\n".join(path), n) for path, n in paths.most_common(200)]
+show.table(pd.DataFrame(common, columns=["path", "sessions"]), "Paths of three pages.", rows=listed)
 
 # %% [markdown]
 # ## What to suggest next
@@ -230,28 +172,18 @@ methods = {
     "Sequential rules": wm.SequentialRules(),
     "Blend": wm.Blend("last", random_state=seed),
 }
-f1 = pd.DataFrame(
-    {
-        n: wm.evaluate(r.fit(train), test, top_n=top_n, protocol="last")["f1"]
-        for n, r in methods.items()
-    }
-)
+f1 = pd.DataFrame()
+for name, method in methods.items():
+    f1[name] = wm.evaluate(method.fit(train), test, top_n=top_n, protocol="last")["f1"]
 
 # %% tags=["hide-input"]
-rows = [
-    (name, 100 * (f1[name] > 0).mean(), *np.clip(wm.mean_interval(f1[name]), 0, 1))
-    for name in f1
-]
+rows = [(name, 100 * (f1[name] > 0).mean(), *np.clip(wm.mean_interval(f1[name]), 0, 1)) for name in f1]
 ranking = pd.DataFrame(rows, columns=["method", "% with a hit", "F1", "low", "high"])
 ranking = ranking.sort_values("F1", ascending=False, kind="stable")
-show.table(
-    ranking, f"The methods on the newest {len(test):,} sessions, with the 95% interval of F1."
-)
+show.table(ranking, f"The methods on the newest {len(test):,} sessions, with the 95% interval of F1.")
 best, second = ranking["method"].iloc[:2]
 clear = wm.wilcoxon(f1[best], f1[second]).significant
-show.say(
-    f"{best} does best, and its lead over {second} is {'more than' if clear else 'small enough to be'} chance."
-)
+show.say(f"{best} does best, and its lead over {second} is {'more than' if clear else 'small enough to be'} chance.")
 
 top = pages.index[: 5 * listed]
 offers = methods[best].recommend_batch([[page] for page in top], top_n)
@@ -294,10 +226,8 @@ show.table(table, f"What {best} suggests after the most visited pages.", rows=li
 
 # %% tags=["solution", "hide-cell"]
 folders = pages["sessions"].groupby(lambda url: "/" + url.split("/")[1]).sum()
-show.table(
-    folders.nlargest(5).rename("page visits").rename_axis("folder").to_frame(),
-    "The busiest top folders.",
-)
+busiest = folders.nlargest(5).rename_axis("folder").to_frame("page visits")
+show.table(busiest, "The busiest top folders.")
 
 # %% [markdown]
 # **2.** Which pages gained most between the older and the newer half of the log?
@@ -305,7 +235,5 @@ show.table(
 # %% tags=["solution", "hide-cell"]
 halves = sessions[: len(sessions) // 2], sessions[len(sessions) // 2 :]
 old, new = (pd.Series(half.popularity, half.pages) for half in halves)
-show.table(
-    new.sub(old, fill_value=0).nlargest(5).rename("gain").rename_axis("page").to_frame(),
-    "Rising pages.",
-)
+gain = new.sub(old, fill_value=0).nlargest(5)
+show.table(gain.rename_axis("page").to_frame("gain"), "Rising pages.")

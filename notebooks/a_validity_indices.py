@@ -52,34 +52,17 @@ values = pd.DataFrame({name: sweep.iloc[c - 2] for name, sweep in sweeps.items()
 # %% tags=["hide-input"]
 def family(needs):
     chosen = {name: index for name, index in wm.INDICES.items() if index.needs == needs}
-    facts = pd.DataFrame(
-        [index[:3] for index in chosen.values()], list(chosen), ["index", "better", "range"]
-    )
-    show.table(
-        facts.join(values),
-        f"Indices that need {needs}, at C = {c}.",
-        source="thesis Appendix A",
-    )
+    facts = pd.DataFrame([index[:3] for index in chosen.values()], list(chosen), ["index", "better", "range"])
+    show.table(facts.join(values), f"Indices that need {needs}, at C = {c}.", source="thesis Appendix A")
     undefined = [
-        (a, sweeps[a].attrs["undefined"][n], chosen[n].symbol)
-        for a in values
-        for n in chosen
-        if pd.isna(values[a][n])
+        (a, sweeps[a].attrs["undefined"][n], chosen[n].symbol) for a in values for n in chosen if pd.isna(values[a][n])
     ]
-    for (algorithm, reason), rows in pd.DataFrame(undefined, columns=range(3)).groupby(
-        [0, 1], sort=False
-    ):
+    for (algorithm, reason), rows in pd.DataFrame(undefined, columns=range(3)).groupby([0, 1], sort=False):
         show.say(f"Undefined for {algorithm}, because {reason}: {', '.join(rows[2])}.")
 
 
-troubled = [
-    name
-    for name, models in fitted.items()
-    if models[c - 2].collapsed_ or not models[c - 2].converged_
-]
-show.say(
-    f"Fits at C = {c} that collapsed or did not converge: {', '.join(troubled) or 'none'}."
-)
+troubled = [name for name, models in fitted.items() if models[c - 2].collapsed_ or not models[c - 2].converged_]
+show.say(f"Fits at C = {c} that collapsed or did not converge: {', '.join(troubled) or 'none'}.")
 
 # %% [markdown]
 # Throughout, $u_{ij}$ is the membership of session $j$ in cluster $i$, scaled to sum to 1 over the clusters. There are
@@ -264,10 +247,7 @@ family("coordinates")
 # %% tags=["hide-input"]
 sweep = sweeps["RFSC"].dropna(axis=1, how="all")
 best = {
-    wm.INDICES[n].symbol: sweep[n].idxmax()
-    if wm.INDICES[n].better == "higher"
-    else sweep[n].idxmin()
-    for n in sweep
+    wm.INDICES[n].symbol: sweep[n].idxmax() if wm.INDICES[n].better == "higher" else sweep[n].idxmin() for n in sweep
 }
 votes = pd.Series(best, name="C", dtype=int).rename_axis("index").reset_index()
 table = votes.groupby("C")["index"].agg(", ".join).rename("chosen by").reset_index()
@@ -285,17 +265,11 @@ for k in np.unique(np.linspace(2, counts[-1], 6).round().astype(int)):
     figures[k], (left, right) = plots.panels(2, height=3.1)
     plots.matrix(R[np.ix_(order, order)], left)
     left.set_xlabel("sessions, sorted by cluster")
-    curve = (
-        sweeps["RFSC"].reset_index().assign(algorithm="RFSC").rename(columns={"xie_y": "Xie-Y"})
-    )
+    curve = sweeps["RFSC"].reset_index().assign(algorithm="RFSC").rename(columns={"xie_y": "Xie-Y"})
     plots.lines(curve, "C", "Xie-Y", "algorithm", ax=right, legend=False)
     right.axvline(labels.max() + 1, color=plots.GREY, linestyle="--")
-caption = (
-    "RFSC's clusters in the dissimilarity matrix (dark is near), and Xie-Y along the sweep."
-)
-show.slider(
-    "C", figures, sweeps["RFSC"], caption, alt="A sorted matrix beside a curve of Xie-Y."
-)
+caption = "RFSC's clusters in the dissimilarity matrix (dark is near), and Xie-Y along the sweep."
+show.slider("C", figures, sweeps["RFSC"], caption, alt="A sorted matrix beside a curve of Xie-Y.")
 
 # %% [markdown]
 # [Chapter 9](09_open_questions.py) tests which of them deserve to be believed.
@@ -340,16 +314,14 @@ show.slider(
 
 # %% tags=["solution", "hide-cell"]
 u = fitted["ARCA"][c - 2].memberships_
-print(
-    f"{-np.sum(u[u > 0] * np.log(u[u > 0])) / len(u):.4f} and {values['ARCA']['partition_entropy']:.4f}"
-)
+entropy = -np.sum(u[u > 0] * np.log(u[u > 0])) / len(u)
+print(f"{entropy:.4f} and {values['ARCA']['partition_entropy']:.4f}")
 
 # %% [markdown]
 # **2.** Show that PC can be pushed towards 1 by lowering $m$, and see whether Dunn's index is impressed.
 
 # %% tags=["solution", "hide-cell"]
 for value in (3, 1.5, 1.01):
-    pc, dunn = wm.validity_indices(
-        wm.FCMdd(c, m=value).fit(R), R, ["partition_coefficient", "dunn"]
-    )
+    model = wm.FCMdd(c, m=value).fit(R)
+    pc, dunn = wm.validity_indices(model, R, ["partition_coefficient", "dunn"])
     print(f"m = {value}: PC {pc:.2f}, Dunn {dunn:.3f}")

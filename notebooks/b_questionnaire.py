@@ -44,18 +44,10 @@ design = Design(sessions, [size], seed)
 # weakness: people tend to agree.
 
 # %% tags=["hide-input"]
-statements = pd.DataFrame(wm.STATEMENTS, pd.RangeIndex(1, 10, name="number"))[
-    ["criterion", "text"]
-]
+statements = pd.DataFrame(wm.STATEMENTS, pd.RangeIndex(1, 10, name="number"))[["criterion", "text"]]
 show.table(statements, "The nine statements.", source="thesis Questionnaire", origin="")
 answers = published.table("thesis-survey")
-show.table(
-    answers,
-    "The eight responses.",
-    source="thesis Questionnaire",
-    origin=show.PUBLISHED,
-    folded=True,
-)
+show.table(answers, "The eight responses.", source="thesis Questionnaire", origin=show.PUBLISHED, folded=True)
 
 # %% [markdown]
 # ## The profiles
@@ -78,16 +70,9 @@ groups = wm.categories(profiles, selection)
 
 # %% tags=["hide-input"]
 printed = published.table("thesis-profiles").set_index("category")
-for (letter, name), number in zip(
-    CATEGORIES.items(), ["VII", "VIII", "IX", "X", "XI"], strict=True
-):
+for (letter, name), number in zip(CATEGORIES.items(), ["VII", "VIII", "IX", "X", "XI"], strict=True):
     source, caption = f"thesis Table {number}", f"Category {letter}: {name}."
-    show.cards(
-        groups[letter],
-        caption + " It is empty." * (not groups[letter]),
-        source=source,
-        pages=10,
-    )
+    show.cards(groups[letter], caption + " It is empty." * (not groups[letter]), source=source, pages=10)
     theirs = printed.loc[letter].reset_index(drop=True)
     show.table(theirs, caption, source=source, origin=show.PUBLISHED, folded=True, rows=100)
 
@@ -104,11 +89,7 @@ for (letter, name), number in zip(
 # %%
 workbook = io.BytesIO()
 wm.write_questionnaire(groups, workbook)
-show.download(
-    "questionnaire.xlsx",
-    workbook.getvalue(),
-    "Download the questionnaire for these profiles (.xlsx)",
-)
+show.download("questionnaire.xlsx", workbook.getvalue(), "Download the questionnaire (.xlsx)")
 
 # %% [markdown]
 # ## Take-aways
@@ -143,10 +124,8 @@ show.download(
 # **1.** Build that control: swap categories A and C, and see how many statements stay true by the mechanical rules.
 
 # %% tags=["solution", "hide-cell"]
-for label, version in [
-    ("as selected", groups),
-    ("swapped", groups | {"A": groups["C"], "C": groups["A"]}),
-]:
+swapped = groups | {"A": groups["C"], "C": groups["A"]}
+for label, version in [("as selected", groups), ("swapped", swapped)]:
     true = wm.check_statements(version)["true"]
     print(f"{label}: {true.sum()} of {true.count()} are true")
 

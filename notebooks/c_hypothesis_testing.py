@@ -25,7 +25,7 @@ import pandas as pd
 
 import webmine as wm
 from webmine.compendium import claims, plots, published, show
-from webmine.compendium.experiments import Design, open_data
+from webmine.compendium.experiments import Design, mean_f1, open_data
 from webmine.stats import null_distribution
 
 sessions = open_data(data, timeout, min_pages)
@@ -38,24 +38,12 @@ design = Design(sessions, [size] * repeats, seed)
 # level afterwards turns a test into a way of getting the answer that one wanted.
 
 # %% tags=["hide-input"]
-steps = {
-    "hypotheses": (0.12, 0.9),
-    "design: paired samples": (0.5, 0.9),
-    "level α": (0.88, 0.9),
-}
-steps |= {
-    "measurements": (0.12, 0.55),
-    "choice of test": (0.5, 0.55),
-    "critical value": (0.88, 0.55),
-}
+steps = {"hypotheses": (0.12, 0.9), "design: paired samples": (0.5, 0.9), "level α": (0.88, 0.9)}
+steps |= {"measurements": (0.12, 0.55), "choice of test": (0.5, 0.55), "critical value": (0.88, 0.55)}
 steps |= {"statistic T": (0.3, 0.14), "decision": (0.7, 0.14)}
 arrows = [("hypotheses", "choice of test"), ("design: paired samples", "choice of test")]
 arrows += [("design: paired samples", "measurements"), ("level α", "critical value")]
-arrows += [
-    ("choice of test", "critical value"),
-    ("choice of test", "statistic T"),
-    ("measurements", "statistic T"),
-]
+arrows += [("choice of test", "critical value"), ("choice of test", "statistic T"), ("measurements", "statistic T")]
 arrows += [("statistic T", "decision"), ("critical value", "decision")]
 show.figure(
     plots.flow(steps, arrows),
@@ -81,22 +69,13 @@ show.figure(
 # %%
 rows = []
 for train, test in design.samples():
-    rivals = {
-        "memory-based": wm.MemoryBased(),
-        "model-based": wm.ModelBased(wm.RFSC(design.clusters(30, train))),
-    }
-    rows.append(
-        {
-            name: wm.evaluate(r.fit(train), test, random_state=seed)["f1"].mean()
-            for name, r in rivals.items()
-        }
-    )
-pairs = pd.DataFrame(rows)
-pairs["difference"] = (pairs["memory-based"] - pairs["model-based"]).round(12)
-pairs["rank"] = pairs["difference"].abs().replace(0, np.nan).rank()
-wins, losses = (
-    pairs["rank"][side].sum() for side in (pairs["difference"] > 0, pairs["difference"] < 0)
-)
+    memory = wm.MemoryBased().fit(train)
+    model = wm.ModelBased(wm.RFSC(design.clusters(30, train))).fit(train)
+    rows.append((mean_f1(memory, test, seed), mean_f1(model, test, seed)))
+pairs = pd.DataFrame(rows, columns=["memory-based", "model-based"])
+pairs["difference"] = gap = (pairs["memory-based"] - pairs["model-based"]).round(12)
+pairs["rank"] = gap.abs().replace(0, np.nan).rank()
+wins, losses = pairs["rank"][gap > 0].sum(), pairs["rank"][gap < 0].sum()
 show.table(pairs, "F1 on each sample, and the ranks of the differences.")
 show.say(f"The ranks of the wins add up to {wins:g}, and those of the losses to {losses:g}.")
 
@@ -106,42 +85,24 @@ show.say(f"The ranks of the wins add up to {wins:g}, and those of the losses to 
 # critical value is the largest sum whose chance, with all smaller ones, stays within $\alpha$.
 
 # %% tags=["hide-input"]
-test = wm.wilcoxon(
-    pairs["memory-based"], pairs["model-based"], alternative="greater", alpha=alpha
-)
-chances = (
-    pd.DataFrame({"chance": null_distribution(tuple(range(1, test.n + 1)))})
-    .rename_axis("sum")
-    .reset_index()
-)
+test = wm.wilcoxon(pairs["memory-based"], pairs["model-based"], alternative="greater", alpha=alpha)
+chances = pd.DataFrame({"chance": null_distribution(tuple(range(1, test.n + 1)))}).rename_axis("sum").reset_index()
 limit = -1 if test.critical_value is None else test.critical_value
 chances["region"] = np.where(chances["sum"] <= limit, "reject the null", "do not reject")
 fig, ax = plots.panels(height=2.8)
 palette = {"reject the null": plots.RED, "do not reject": plots.SKY}
-plots.sns.barplot(
-    chances,
-    x="sum",
-    y="chance",
-    hue="region",
-    palette=palette,
-    native_scale=True,
-    linewidth=0,
-    ax=ax,
-)
+plots.sns.barplot(chances, x="sum", y="chance", hue="region", palette=palette, native_scale=True, linewidth=0, ax=ax)
 plots.move_legend(ax)
 ax.axvline(losses, color="black", linestyle="--")
 ax.set_xlabel("sum of the ranks of the losses")
 caption = f"What luck alone gives with {test.n} untied pairs. The dashed line is our result."
 show.figure(fig, chances, caption, alt="A bell-shaped bar chart with its left tail marked.")
 show.say(
-    f"The critical value is {limit}."
-    if limit >= 0
-    else "With so few pairs no result can be significant.",
+    f"The critical value is {limit}." if limit >= 0 else "With so few pairs no result can be significant.",
     f"Luck would give losses of {losses:g} or less with a chance of p = {test.pvalue:.3g}, so we",
     f"{'reject' if test.significant else 'do not reject'} the null hypothesis.",
     f"The effect size is {test.effect_size:.2f}.",
-    "On a log this short the samples overlap, so take that as an exercise in arithmetic."
-    * design.too_small,
+    "On a log this short the samples overlap, so take that as an exercise in arithmetic." * design.too_small,
 )
 
 # %% [markdown]
@@ -150,20 +111,11 @@ show.say(
 #
 # Counting also lets us check printed tables.
 
-# %%
+# %% tags=["hide-input"]
 table = published.table("thesis-critical-values").rename(columns={"T": "printed"})
-table["exact"] = [
-    wm.critical_value(n, alpha=level, alternative=side)
-    for n, side, level, _ in table.to_numpy()
-]
-show.table(
-    table,
-    "Critical values of T.",
-    origin="Printed in the thesis's Tables III and V; exact by counting.",
-)
-show.say(
-    f"{(table['printed'] > table['exact']).sum()} of the {len(table)} printed values are one too high."
-)
+table["exact"] = [wm.critical_value(n, alpha=level, alternative=side) for n, side, level, _ in table.to_numpy()]
+show.table(table, "Critical values of T.", origin="Printed in the thesis's Tables III and V; exact by counting.")
+show.say(f"{(table['printed'] > table['exact']).sum()} of the {len(table)} printed values are one too high.")
 
 # %% [markdown]
 # None of the thesis's own decisions changes with the exact values.
@@ -221,15 +173,13 @@ print(next(n for n in range(1, 20) if wm.critical_value(n, alpha=0.01) is not No
 
 # %% tags=["solution", "hide-cell"]
 trials = np.random.default_rng(seed).normal(0.5, 1, size=(500, 9))
-print(
-    f"{np.mean([wm.wilcoxon(row, np.zeros(9), alternative='greater').significant for row in trials]):.0%} of the time"
-)
+found = [wm.wilcoxon(row, np.zeros(9), alternative="greater").significant for row in trials]
+print(f"{np.mean(found):.0%} of the time")
 
 # %% [markdown]
 # **3.** Are the two recommenders above alike within 10%? Within 50%?
 
 # %% tags=["solution", "hide-cell"]
 for margin in (0.1, 0.5):
-    print(
-        f"{margin:.0%}: {claims.alike(pairs['memory-based'], pairs['model-based'], margin=margin).verdict}"
-    )
+    finding = claims.alike(pairs["memory-based"], pairs["model-based"], margin=margin)
+    print(f"{margin:.0%}: {finding.verdict}")

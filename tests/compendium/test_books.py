@@ -40,7 +40,7 @@ def sourced_claims(folder):
 def test_forty_sessions_give_every_figure_and_no_false_confidence(awkward_book):
     assert set(pd.read_csv(awkward_book / "results/index.csv")["source"]) >= REGENERATED
     found = sourced_claims(awkward_book)
-    assert found.index.tolist() == published.recorded()[0]["claim"].tolist()
+    assert found.index.tolist() == published.recorded()[0].query("source != ''")["claim"].tolist()
     assert found.index[found["verdict"] != "inconclusive"].tolist() == ["Table VI follows from the printed profiles."]
 
 
@@ -83,7 +83,7 @@ def test_the_recorded_verdicts_still_stand(shared, tmp_path):
     recorded, run = published.recorded()
     webmine(*shlex.split(run["command"])[1:], "-o", tmp_path, cwd=shared / "data")
     assert run["data"]["sha256"] in (tmp_path / "results/run.json").read_text()
-    steady = recorded[~recorded["timing"]].set_index("claim")["verdict"]
+    steady = recorded.query("source != '' and not timing").set_index("claim")["verdict"]
     assert sourced_claims(tmp_path)["verdict"][steady.index].to_dict() == steady.to_dict()
 
 

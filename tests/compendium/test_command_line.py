@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 from webmine.compendium.chapters import BookError, all_chapters, find_chapters
 from webmine.compendium.cli import app
+from webmine.compendium.execution import read_chapter
 from webmine.compendium.folder import OutputFolder
 from webmine.compendium.parameters import read_settings, resolve
 
@@ -91,6 +92,13 @@ def test_every_chapter_teaches():
             assert part in chapter.source, (chapter.name, part)
         assert chapter.source.count('"solution"') >= 2 and {"data", "seed"} <= chapter.parameters.keys()
     assert sum(chapter.source.count('"solution"') for chapter in all_chapters()) >= 30
+
+
+def test_code_that_is_shown_fits_the_page():
+    cells = [cell for chapter in all_chapters() for cell in read_chapter(chapter).cells if cell.cell_type == "code"]
+    shown = [cell.source.splitlines() for cell in cells if "hide-input" not in cell.metadata.get("tags", [])]
+    assert [line for lines in shown for line in lines if len(line) > 100] == []
+    assert max(map(len, shown)) <= 20
 
 
 def test_an_output_folder_touches_only_its_own_files(tmp_path):

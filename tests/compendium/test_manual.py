@@ -46,7 +46,7 @@ def test_the_reference_lists_every_public_name():
 
 
 def test_the_readme_states_the_recorded_count():
-    counts = published.recorded()[0]["verdict"].value_counts()
+    counts = published.recorded()[0].query("source != ''")["verdict"].value_counts()
     text = " ".join((SOURCES / "README.md").read_text(encoding="utf-8").split())
     assert f"{counts.sum()} claims" in text
     assert (

@@ -19,6 +19,8 @@ from ..datasets.loading import load_sessions
 from ..datasets.simulation import planted_groups, simulate
 from ..logs.views import PageViews
 from ..parallel import on_cluster, submit
+from ..recommend.base import Recommender
+from ..recommend.evaluation import evaluate
 from ..sessions import Sessions
 from ..similarity.relation import as_relation
 from ..stats import holm, wilcoxon
@@ -122,6 +124,10 @@ class Design:
             finding = claims.despite(finding, "samples overlap, which flatters p-values")
         return finding._replace(verdict=claims.OPEN) if self.too_small else finding
 
+    def claim(self, statement: str, finding: claims.Finding, source: str, printed: str, timing: bool = False) -> None:
+        """Judge and show a claim that `source` makes, where it is backed by what is `printed`."""
+        show.claim(statement, self.judge(finding), source=source, published=printed, timing=timing)
+
     def __getstate__(self) -> dict[str, Any]:
         """A worker gets its sample as an argument, and needs only the scale."""
         return vars(self) | {"sessions": None}
@@ -149,6 +155,11 @@ def _rows(experiment: Callable[..., Iterable[dict[str, Any]]], case: Sequence[An
         warnings.catch_warnings(action="ignore", category=ClusteringWarning),
     ):
         return list(experiment(*case))
+
+
+def mean_f1(recommender: Recommender, test: Sessions, seed: int, **options: Any) -> float:
+    """The mean F1 of `evaluate`, which takes the `options`."""
+    return float(evaluate(recommender, test, random_state=seed, **options)["f1"].mean())
 
 
 def timed(function: Callable[..., T], *args: Any, repeats: int = 3) -> tuple[T, float]:

@@ -11,7 +11,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.dates import ConciseDateFormatter
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from ..stats import mean_interval
 
@@ -102,8 +102,11 @@ def lines(
 def plain_ticks(axis: Any) -> None:
     """Labels for a log scale that need no math text, which is off so that a URL's dollar signs stay text."""
     low, high = axis.get_view_interval()
+    axis.set_major_locator(
+        MaxNLocator(5) if high < 8 * low else LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,))
+    )
     axis.set_major_formatter(lambda value, _: f"{value:,.0f}" if 1000 <= value < 1e6 else f"{value:g}")
-    axis.set_minor_formatter(lambda value, _: f"{value:g}" if high < 8 * low else "")
+    axis.set_minor_locator(NullLocator())
 
 
 def whole_ticks(axis: Any) -> None:

@@ -23,7 +23,7 @@ def categories() -> dict[str, dict[str, Profile]]:
 
 
 def recorded() -> tuple[pd.DataFrame, dict[str, Any]]:
-    """The two sources' claims as measured on the NASA week, and the run that measured them."""
+    """Every verdict as measured on the NASA week, and the run that measured them."""
     folder = SOURCES / "data" / "recorded"
     run = json.loads((folder / "run.json").read_bytes()) | {"command": (folder / "command.txt").read_text().strip()}
-    return pd.read_csv(folder / "evidence.csv", keep_default_na=False).query("source != ''"), run
+    return pd.read_csv(folder / "evidence.csv", keep_default_na=False), run
