@@ -173,19 +173,23 @@ show.table(summary, "Rank correlation with C, and its 95% interval over samples.
 # %% tags=["hide-input"]
 rising = [claims.between(rho["XB"][name], 0.5, np.inf, f"{name}: ρ") for name in medoid_based]
 statement = "XB rises with C for RFSC, LFCMdd and RFCMdd."
-design.claim(statement, claims.all_of(*rising), "thesis 3.2.1", "A rising trend, even at low C.")
+sweep_design.claim(statement, claims.all_of(*rising), "thesis 3.2.1", "A rising trend, even at low C.")
 
 late = trends(sweep[sweep["C"] >= min(10, sweep["C"].max() // 2)], "PC").abs()
 steady = [claims.between(late[name], 0.5, np.inf, f"{name}: |ρ|") for name in medoid_based]
 statement = "From C = 10, PC depends on C for RFSC, LFCMdd and RFCMdd."
-design.claim(statement, claims.all_of(*steady), "thesis 3.2.2", "A monotonic relation.")
+sweep_design.claim(statement, claims.all_of(*steady), "thesis 3.2.2", "A monotonic relation.")
 
 free = [claims.between(rho["Xie-Y"][name], -0.5, 0.5, f"{name}: ρ") for name in [*medoid_based, "ARCA"]]
-design.claim("Xie-Y does not depend on C.", claims.all_of(*free), "thesis 3.2.3", "It goes up and down, with no trend.")
+sweep_design.claim(
+    "Xie-Y does not depend on C.", claims.all_of(*free), "thesis 3.2.3", "It goes up and down, with no trend."
+)
 
 bias = {index: values.abs().mean(axis=1).rename(f"|ρ| of {index}") for index, values in rho.items()}
 least = claims.all_of(claims.greater(bias["XB"], bias["Xie-Y"]), claims.greater(bias["PC"], bias["Xie-Y"]))
-design.claim("Xie-Y is less biased by C than XB and PC.", least, "thesis 3.2.3", "Chosen as the referee for that.")
+sweep_design.claim(
+    "Xie-Y is less biased by C than XB and PC.", least, "thesis 3.2.3", "Chosen as the referee for that."
+)
 
 # %% [markdown]
 # ## The comparison

@@ -268,10 +268,11 @@ caption = f"F1 of all recommenders: mean and 95% interval over {repeats} samples
 show.figure(fig, runs, caption, alt="Two panels of F1 against training size, one line for each recommender.")
 top = runs[runs["sessions"] == largest].pivot_table("F1", "recommender", "hidden", sort=False)
 show.table(top, f"Mean F1 with {largest:,} training sessions, by the way of hiding.")
+place = top.rank(ascending=False, method="min").loc[FH]
 show.say(
-    f"With pages hidden at random the best is {top['random'].idxmax()}, at {top['random'].max():.3f} against Fuzzy",
-    f"Hybrid's {top['random'][FH]:.3f}. For the last pages it is {top['last'].idxmax()}, at {top['last'].max():.3f}",
-    f"against {top['last'][FH]:.3f}.",
+    f"With pages hidden at random the best is {top['random'].idxmax()}, and Fuzzy Hybrid is number",
+    f"{place['random']:.0f} of {len(top)}. For the last pages the best is {top['last'].idxmax()}, and Fuzzy Hybrid is",
+    f"number {place['last']:.0f}.",
 )
 
 # %% tags=["hide-input"]

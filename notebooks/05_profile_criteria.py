@@ -37,7 +37,7 @@ from webmine.compendium.experiments import Design, open_data
 from webmine.profiles.selection import CATEGORIES
 
 sessions = open_data(data, timeout, min_pages)
-design = Design(sessions, [size], seed)
+design = Design(sessions, [size] * repeats, seed)
 
 # %% [markdown]
 # ## Four criteria
@@ -149,12 +149,12 @@ thresholds = {
 }
 
 
-def cluster(repeat):
-    [(train, _)] = design.samples(repeat)
-    return train, wm.RFSC(design.clusters(n_clusters, train)).fit(train).labels_
+def cluster(train):
+    return wm.RFSC(design.clusters(n_clusters, train)).fit_predict(train)
 
 
-train, labels = cluster(0)
+train, test = design.samples()[0]
+labels = cluster(train)
 profiles = wm.usage_profiles(train, labels, min_frequency=min_frequency)
 selection = wm.select_profiles(profiles, **thresholds)
 groups = wm.categories(profiles, selection)
@@ -300,8 +300,8 @@ show.table(checks, "The statements, checked on the published categories and on o
 
 # %%
 passed, filled = [], []
-for repeat in range(repeats):
-    found = wm.usage_profiles(*cluster(repeat), min_frequency=min_frequency)
+for sample, _ in design.samples():
+    found = wm.usage_profiles(sample, cluster(sample), min_frequency=min_frequency)
     found = wm.categories(found, wm.select_profiles(found, **thresholds))
     passed.append(wm.check_statements(found)["true"].astype(float).mean())
     filled.append(sum(map(bool, found.values())))
@@ -386,7 +386,6 @@ print(f"The least coherence in category A is {least:.2f}, which rules out 0.5.")
 # better by that outside criterion, on the *test* sessions?
 
 # %% tags=["solution", "hide-cell"]
-test = design.samples()[0][1]
 wavp = pd.Series([wm.wavp(profiles[i], test) for i in selection.index], selection.index)
 for accepted, value in wavp.groupby(selection["categories"] == "A").mean().items():
     print(f"{'accepted' if accepted else 'rejected'}: {value:.2f}")

@@ -111,9 +111,10 @@ def algorithms(train):
         "FCMdd": wm.FCMdd(c, min_cardinality=least, m=m),
         "ARCA": wm.ARCA(c, min_cardinality=least, m=m, random_state=seed),
     }
-    if unknown := set(others) - set(known):
-        raise ValueError(f"others may name {', '.join(known)}; got {unknown.pop()!r}.")
-    return {name: known[name] for name in ["RFSC", "RFCMdd", *others]}
+    wanted = {name.upper() for name in ["RFSC", "RFCMdd", *others]}
+    if unknown := wanted - {name.upper() for name in known}:
+        raise ValueError(f"others may name {', '.join(known)}; got {unknown.pop()}.")
+    return {name: model for name, model in known.items() if name.upper() in wanted}
 
 
 # %% [markdown]

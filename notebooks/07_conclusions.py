@@ -34,7 +34,7 @@ card = here.join(on_nasa, on="claim")
 #
 # - **Holds:** the evidence is significantly on the claim's side, at the 5% level.
 # - **Does not hold:** the evidence is significantly against it.
-# - **Inconclusive:** neither, or the log was too short to run the experiment at a quarter of its size.
+# - **Inconclusive:** neither, or the log was [too short](../book/your_log.md#limits) for the experiment.
 #
 # A claim that two things are alike needs evidence too: the difference must be shown to be under 10%. The rules are the
 # same for every data set, and verdicts are not corrected for their number, so expect an occasional one to be luck.

@@ -224,9 +224,8 @@ show.say(
 
 # %% tags=["hide-input"]
 def claim(statement, finding, section, printed):
-    obstacle = "the paper's cleaning is under-specified; the pairs are starts on one sample"
-    finding = design.judge(finding)._replace(obstacle=obstacle + "; the log is short" * design.too_small)
-    show.claim(statement, finding, source=f"paper {section}", published=printed)
+    finding = claims.despite(finding, "the paper's cleaning is under-specified; the pairs are starts on one sample")
+    lab.Design(sessions, [size], seed, quiet=True).claim(statement, finding, f"paper {section}", printed)
 
 
 def mean_of(label, *names):

@@ -17,7 +17,7 @@ min_pages = 3  # sessions with fewer distinct pages are dropped
 seed = 0  # fixes every random choice
 size = 5000  # training sessions
 blocks = 8  # test blocks, each with its own training sessions
-ablation_blocks = 3  # of those, how many are repeated without each signal
+ablation_blocks = 3  # how many of those, at least 1, are repeated without each signal
 top_n = 5  # pages to recommend
 margin = 1.05  # the target: this many times the best single recommender's F1
 
@@ -103,12 +103,13 @@ def contest(block, train, test):
     singles = {name: rival.fit(train) for name, rival in rivals(train).items()}
     for protocol in ("random", "last"):
         blend = wm.Blend(protocol, random_state=seed).fit(train)
-        reduced = {f"without {s}": blend.without(s) for s in SIGNALS if block < ablation_blocks}
+        reduced = {f"without {s}": blend.without(s) for s in SIGNALS if block in ablated_blocks}
         for name, recommender in {"Blend": blend, **singles, **reduced}.items():
             f1 = mean_f1(recommender, test, seed, top_n=top_n, protocol=protocol)
             yield {"block": block, "hidden": protocol, "recommender": name, "F1": f1}
 
 
+ablated_blocks = range(max(1, ablation_blocks))
 runs = grid(contest, windows)
 ablated = runs["recommender"].str.startswith("without")
 

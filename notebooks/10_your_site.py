@@ -162,7 +162,7 @@ show.table(pd.DataFrame(common, columns=["path", "sessions"]), "Paths of three p
 
 # %%
 train, test = sessions[: len(sessions) * 4 // 5], sessions[len(sessions) * 4 // 5 :]
-clusters = wm.RFSC(min(200, max(2, len(train) // 25))).fit(train)
+clusters = wm.RFSC(min(200, max(n_groups, len(train) // 25))).fit(train)
 methods = {
     "Popularity": wm.Popularity(),
     "Model-based": wm.ModelBased(clusters, prefit=True),
@@ -183,7 +183,7 @@ ranking = ranking.sort_values("F1", ascending=False, kind="stable")
 show.table(ranking, f"The methods on the newest {len(test):,} sessions, with the 95% interval of F1.")
 best, second = ranking["method"].iloc[:2]
 clear = wm.wilcoxon(f1[best], f1[second]).significant
-show.say(f"{best} does best, and its lead over {second} is {'more than' if clear else 'small enough to be'} chance.")
+show.say(f"The best is {best}. Its lead over {second} is {'more than' if clear else 'small enough to be'} chance.")
 
 top = pages.index[: 5 * listed]
 offers = methods[best].recommend_batch([[page] for page in top], top_n)

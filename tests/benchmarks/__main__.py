@@ -1,4 +1,7 @@
-"""python -m tests.benchmarks [ROW ...] [wide [LOG]] [scale]: measure, and print Markdown tables."""
+"""python -m tests.benchmarks [NAME [LOG]]: measure every row, or one thing, and print Markdown tables.
+
+NAME is a function of rows.py, "wide" or "scale". Of these, "matrix" and "wide" can take a log.
+"""
 
 import sys
 import tempfile
@@ -8,20 +11,16 @@ from .rows import ROWS
 from .wide import scale, wide
 
 
-def main(words):
-    with tempfile.TemporaryDirectory() as folder:
-        if words[:1] == ["wide"]:
-            return wide(Path(folder), *words[1:])
-        if words == ["scale"]:
-            return scale(Path(folder))
-        print("| Work | Beside | Ours | Theirs | Ratio | Target | Note |\n|---|---|--:|--:|--:|--:|---|")
-        for row in ROWS:
-            for work, peer, ours, theirs, target, note in (
-                row(Path(folder)) if row.__name__ in words or not words else []
-            ):
-                cells = [work, peer, f"{ours:.3g} s", f"{theirs:.3g} s", f"{theirs / ours:.1f}x", f"{target}x", note]
-                print("|", " | ".join(cells), "|", flush=True)
-    return None
+def main(folder, name=None, *log):
+    if name in ("wide", "scale"):
+        {"wide": wide, "scale": scale}[name](folder, *log)
+        return
+    print("| Work | Beside | Ours | Theirs | Ratio | Target | Note |\n|---|---|--:|--:|--:|--:|---|")
+    for row in [{row.__name__: row for row in ROWS}[name]] if name else ROWS:
+        for work, peer, ours, theirs, target, note in row(folder, *log):
+            cells = [work, peer, f"{ours:.3g} s", f"{theirs:.3g} s", f"{theirs / ours:.1f}x", f"{target}x", note]
+            print("|", " | ".join(cells), "|", flush=True)
 
 
-main(sys.argv[1:])
+with tempfile.TemporaryDirectory() as scratch:
+    main(Path(scratch), *sys.argv[1:])

@@ -84,10 +84,17 @@ def rfsc(folder):
     yield "RFSC, 51,624 sessions", "two SciPy passes", ours, seconds(two_passes, 0), 20, note
 
 
-def matrix(folder):
-    blocks = scipy_blocks(sessions := simulated()[:5000])
+def matrix(folder, log=None):
+    blocks = scipy_blocks(sessions := (wm.load_sessions(log) if log else simulated())[:5000])
     ours, theirs = seconds(lambda: wm.dissimilarity(sessions), 9), seconds(lambda: np.vstack(list(blocks())))
-    yield "Dissimilarity matrix, 5,000 sessions", "SciPy products", ours, theirs, 4, "ours in double precision"
+    yield (
+        f"Dissimilarity matrix, {len(sessions):,} sessions",
+        "SciPy products",
+        ours,
+        theirs,
+        4,
+        "ours in double precision",
+    )
 
 
 def arca(folder):

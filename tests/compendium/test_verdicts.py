@@ -54,5 +54,11 @@ def test_a_design_shrinks_to_fit(sessions, available, verdict):
     assert design.judge(claims.Finding(HOLDS, "")).verdict == verdict
 
 
+@pytest.mark.parametrize(("available", "verdict"), [(200, OPEN), (500, OPEN), (600, HOLDS)])
+def test_nearly_the_same_sample_five_times_is_no_evidence(sessions, available, verdict):
+    design = Design(sessions[:available], [300] * 5, 0, quiet=True)
+    assert design.judge(claims.Finding(HOLDS, "")).verdict == verdict
+
+
 def test_text_in_a_csv_is_never_a_formula():
     assert to_csv(["=a"], [["@b"], [-1], ["/c"]]).split() == ["'=a", "'@b", "-1", "/c"]

@@ -32,6 +32,7 @@ T = TypeVar("T")
 _SMALLEST_SAMPLE = 10
 _WORTH_PROCESSES = 6  # seconds
 _LEAST_SCALE = 0.25  # a design that is shrunk further gives no verdicts
+_MOST_SHARED = 2 / 3  # nor does one whose every sample takes more of the log
 
 
 @cache
@@ -97,13 +98,14 @@ class Design:
                 f"This log has {len(sessions):,} sessions, too few for samples of {largest:,}. Sample sizes shrink to "
                 f"{self.scale:.1%} (at most {max(self.sizes):,}), and cluster counts and minimum cardinalities "
                 f"each to {self.scale**0.5:.0%}, so that their product keeps pace.",
-                "That is too far from the source's experiment for a verdict, so claims stay inconclusive."
-                * self.too_small,
+                "That is too little evidence for a verdict, so claims stay inconclusive." * self.too_small,
             )
 
     @property
     def too_small(self) -> bool:
-        return self.scale < _LEAST_SCALE
+        """Whether the design has shrunk too far, or its samples are nearly the same sessions over again."""
+        repetitive = len(self.sizes) > 1 and min(self.sizes) * 1.25 > _MOST_SHARED * len(self.sessions)
+        return self.scale < _LEAST_SCALE or repetitive
 
     def samples(self, repeat: int = 0) -> list[tuple[Sessions, Sessions]]:
         """A training and a test set for each size. Each `repeat` has other random starts."""

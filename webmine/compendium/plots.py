@@ -71,7 +71,12 @@ def lines(
     colours, markers = looks(data[by])
     data = data[np.isfinite(data[y].astype(float)) & ((data[y] > 0) | (not log))]
     if len(data):
-        spread = {"estimator": "median", "errorbar": ("pi", 100)} if log else {"errorbar": _interval}
+        floor = 0 if data[y].min() >= 0 else -np.inf
+        spread = (
+            {"estimator": "median", "errorbar": ("pi", 100)}
+            if log
+            else {"errorbar": lambda values: np.maximum(_interval(values), floor)}
+        )
         style = {
             "palette": colours,
             "markers": markers,
@@ -91,6 +96,8 @@ def lines(
             **spread,
         )
         move_legend(ax, legend)
+        if data[x].dtype.kind == "i":
+            whole_ticks(ax.xaxis)
     else:
         ax.text(0.5, 0.5, "undefined on this data", ha="center", transform=ax.transAxes)
     ax.set(xlabel=x, ylabel=y, yscale="log" if log and len(data) else "linear")
@@ -110,7 +117,7 @@ def plain_ticks(axis: Any) -> None:
 
 
 def whole_ticks(axis: Any) -> None:
-    axis.set_major_locator(MaxNLocator(6, integer=True))
+    axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
 
 
 def date_ticks(axis: Any) -> None:
