@@ -16,7 +16,7 @@ timeout = "45min"  # the pause that ends a session
 min_pages = 3  # sessions with fewer distinct pages are dropped
 seed = 0  # fixes every random choice
 m = 1.2  # the fuzzifier of FCMdd and ARCA
-n_clusters = 3  # clusters to find among the eight sessions
+toy_clusters = 3  # clusters to find among the eight sessions
 min_frequency = 0.25  # a profile keeps pages that more than this share of its sessions hold
 
 # %%
@@ -178,7 +178,7 @@ show.figure(fig, table, "Eq. 5 for all pairs.", origin=show.EXAMPLE, alt="An eig
 gamma = np.median(R[np.triu_indices(len(R), 1)])
 closeness = np.exp(-4 / gamma**2 * R**2)
 potential, rounds = closeness.sum(axis=1), {}
-while len(rounds) < n_clusters and potential.max() > 1e-9:
+while len(rounds) < toy_clusters and potential.max() > 1e-9:
     centre = potential.round(9).argmax()
     rounds[f"round {len(rounds) + 1}: centre {names[centre]}"] = potential
     potential = potential - potential[centre] * closeness[centre]
@@ -210,7 +210,7 @@ show.table(table, "Potentials at the start of each round.", origin=show.EXAMPLE)
 # %% tags=["hide-input"]
 figures, rows = {}, []
 for value in (1.05, 1.2, 1.5, 2, 3, 6):
-    fitted = wm.FCMdd(n_clusters, m=value).fit(R)
+    fitted = wm.FCMdd(toy_clusters, m=value).fit(R)
     u = pd.DataFrame(fitted.memberships_, names, "medoid " + names[fitted.medoid_indices_]).T
     figures[value] = plots.heat(u, "membership")
     rows.append(u.rename_axis("cluster").reset_index().assign(m=value))
@@ -237,10 +237,10 @@ show.slider("m", figures, pd.concat(rows), "FCMdd's memberships.", origin=show.E
 
 # %%
 models = {
-    "RFSC": wm.RFSC(n_clusters),
-    "LFCMdd": wm.LFCMdd(n_clusters, m=m),
-    "RFCMdd": wm.RFCMdd(n_clusters, m=m),
-    "ARCA": wm.ARCA(n_clusters, m=m, random_state=seed),
+    "RFSC": wm.RFSC(toy_clusters),
+    "LFCMdd": wm.LFCMdd(toy_clusters, m=m),
+    "RFCMdd": wm.RFCMdd(toy_clusters, m=m),
+    "ARCA": wm.ARCA(toy_clusters, m=m, random_state=seed),
 }
 groups = {}
 for name, model in models.items():
@@ -286,7 +286,7 @@ show.table(indices.assign(clusters=groups), "Four clusterings, rated.", origin=s
 # exceeds a threshold (eq. 25, 26).
 
 # %%
-recommender = wm.ModelBased(wm.RFSC(n_clusters), min_frequency=min_frequency).fit(tiny)
+recommender = wm.ModelBased(wm.RFSC(toy_clusters), min_frequency=min_frequency).fit(tiny)
 cards = {f"{i}: {profile.topic}": profile for i, profile in enumerate(recommender.profiles_)}
 show.cards(cards, "RFSC's profiles.", origin=show.EXAMPLE)
 
@@ -387,7 +387,6 @@ print(f"{np.sum(u**2) / len(u):.3f} and {indices['PC']['LFCMdd']:.3f}")
 # **3.** Raise ARCA's $m$ until its memberships collapse to $1/C$. The model tells you in `collapsed_`.
 
 # %% tags=["solution", "hide-cell"]
-R = wm.dissimilarity(sessions[:200])
-for value in (1.2, 1.5, 2, 4, 8):
-    model = wm.ARCA(4, m=value, random_state=seed).fit(R)
+for value in (1.2, 2, 4, 8, 16):
+    model = wm.ARCA(3, m=value, random_state=seed).fit(R)
     print(f"m = {value}: at most {model.memberships_.max():.2f}, collapsed: {model.collapsed_}")

@@ -92,7 +92,8 @@ sweep_design = lab.Design(sessions, [sweep_size] * repeats, seed, quiet=True)
 
 def sweep_over_c(sample, train):
     R = wm.dissimilarity(train)
-    for c in range(2, sweep_design.clusters(sweep_max, train) + 1):
+    most = sweep_design.clusters(sweep_max, R)
+    for c in range(min(2, most), most + 1):
         for name, model in algorithms(c).items():
             values = wm.validity_indices(model.fit(R), R, INDICES).rename(INDICES)
             row = {"sample": sample, "algorithm": name, "C": model.n_clusters_}
@@ -470,7 +471,7 @@ show.say(
 
 # %% tags=["solution", "hide-cell"]
 train = samples[-1][0]
-models = [wm.RFSC(c).fit(train) for c in range(2, design.clusters(30, train) + 1)]
+models = [wm.RFSC(c).fit(train) for c in range(1, design.clusters(30, train) + 1)]
 names = ["partition_coefficient", "modified_partition_coefficient"]
 for name, values in wm.validity_sweep(models, train, names).items():
     print(f"{name}: ρ = {claims.rank_correlation(values.index, values):.2f}")

@@ -194,7 +194,8 @@ planes = [("coherence", "strength", min_coherence, min_strength)]
 planes += [("distinctness", "new pages", min_distinctness, min_new_pages + 0.5)]
 style = {"palette": {"accepted": plots.BLUE, "rejected": plots.ORANGE}, "markers": {"accepted": "o", "rejected": "X"}}
 for ax, (x, y, left, bottom) in zip(axes, planes, strict=True):
-    plots.sns.scatterplot(points, x=x, y=y, hue="outcome", style="outcome", alpha=0.8, ax=ax, **style)
+    if len(points):
+        plots.sns.scatterplot(points, x=x, y=y, hue="outcome", style="outcome", alpha=0.8, ax=ax, **style)
     plots.move_legend(ax)
     ax.axvline(left, color=plots.GREY, linestyle="--")
     ax.axhline(bottom, color=plots.GREY, linestyle="--")

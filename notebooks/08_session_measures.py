@@ -186,7 +186,7 @@ show.say(
 
 # %%
 def paper_runs(name, D):
-    most = design.clusters(len(D), sample)
+    most = design.clusters(len(D), D)
     for c in cluster_counts:
         for start in range(starts):
             model = wm.FCMdd(min(c, most), m=m, init="random", random_state=seed + start).fit(D)
@@ -249,7 +249,7 @@ claim("Measures that use URL structure have lower ratios.", finding, "Table 2", 
 
 # %%
 D = matrices["CBSS"]  # already squared
-labels = wm.FCMdd(design.clusters(8, sample), m=m).fit_predict(D)
+labels = wm.FCMdd(design.clusters(8, D), m=m).fit_predict(D)
 bent = [(power, wm.cluster_quality(D ** (power / 2), labels).ratio) for power in (1, 2, 4, 8)]
 show.table(pd.DataFrame(bent, columns=["power of 1 - S", "ratio"]), "One clustering, four rulers.")
 
@@ -268,7 +268,7 @@ show.table(pd.DataFrame(bent, columns=["power of 1 - S", "ratio"]), "One cluster
 
 # %%
 def fcmdd(c, X, measure, start):
-    c = min(c, design.clusters(len(X), X))
+    c = min(c, len(X) // 2, len({frozenset(urls) for urls in X[:1000]}))
     return wm.FCMdd(c, m=m, init="random", measure=measure, random_state=seed + start).fit(X)
 
 
@@ -395,7 +395,7 @@ show.say(f"From the lowest ratio to the highest: {', '.join(order)}.")
 
 # %% tags=["solution", "hide-cell"]
 for name, D in matrices.items():
-    labels = wm.FCMdd(design.clusters(c, sample), m=m).fit(D).labels_
+    labels = wm.FCMdd(design.clusters(c, D), m=m).fit(D).labels_
     print(f"{name}: {wm.cluster_quality(matrices['CBSS'], labels).ratio:.3f}")
 # CBSS now plays at home: its clustering is the only one that was fitted to the ruler.
 

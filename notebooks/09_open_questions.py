@@ -77,7 +77,8 @@ def series(sample, name, settings, train, test=None, truth=None):
 # %%
 over_c, over_m, over_truth, planted = [], [], [], lab.planted_sessions(seed)
 for i, (train, test) in enumerate(design.samples()):
-    counts = np.unique(np.linspace(2, design.clusters(30, train), 8).round().astype(int)).tolist()
+    most = design.clusters(30, train)
+    counts = np.unique(np.linspace(min(2, most), most, 8).round().astype(int)).tolist()
     fuzzifiers = [(design.clusters(10, train), value) for value in (1.1, 1.2, 1.4, 1.7, 2)]
     simulated, truth = lab.planted_sample(planted, (4, 6, 8)[i % 3], 25, [seed, i])
     for name in ALGORITHMS:

@@ -28,7 +28,7 @@ from sklearn.manifold import TSNE
 
 import webmine as wm
 from webmine.compendium import plots, show
-from webmine.compendium.experiments import open_data
+from webmine.compendium.experiments import folders_discriminate, open_data
 
 sessions = open_data(data, timeout, min_pages)
 
@@ -104,7 +104,8 @@ show.table(pages, "Pages by the number of sessions that hold them.", rows=listed
 # different folders is worth a look: visitors see a connection that your navigation may not show.
 
 # %%
-model = wm.RFSC(n_groups, min_cardinality=2).fit(sessions)
+measure = "cbss" if folders_discriminate(sessions) else "bss"  # bss ignores folders
+model = wm.RFSC(n_groups, min_cardinality=2, measure=measure).fit(sessions)
 fits = model.transform(sessions).min(axis=1) < 0.9  # the others resemble no group's typical session
 profiles = wm.usage_profiles(sessions[fits], model.labels_[fits])
 
@@ -121,7 +122,7 @@ show.say(f"These {len(ranked)} groups describe {fits.mean():.0%} of the sessions
 # %% tags=["hide-input"]
 drawn = np.random.default_rng(seed).permutation(len(sessions))[:600]
 layout = TSNE(metric="precomputed", init="random", perplexity=min(30, len(drawn) / 4), max_iter=500, random_state=seed)
-spots = pd.DataFrame(layout.fit_transform(wm.dissimilarity(sessions[drawn])), columns=["x", "y"])
+spots = pd.DataFrame(layout.fit_transform(wm.dissimilarity(sessions[drawn], measure)), columns=["x", "y"])
 number = {i: k for k, i in enumerate(ranked, 1)}
 spots["group"] = np.where(fits[drawn], [number.get(i, 0) for i in model.labels_[drawn]], 0)
 fig, ax = plots.panels(height=4.8)
@@ -162,15 +163,15 @@ show.table(pd.DataFrame(common, columns=["path", "sessions"]), "Paths of three p
 
 # %%
 train, test = sessions[: len(sessions) * 4 // 5], sessions[len(sessions) * 4 // 5 :]
-clusters = wm.RFSC(min(200, max(n_groups, len(train) // 25))).fit(train)
+clusters = wm.RFSC(min(200, max(n_groups, len(train) // 25)), measure=measure).fit(train)
 methods = {
     "Popularity": wm.Popularity(),
     "Model-based": wm.ModelBased(clusters, prefit=True),
     "Fuzzy Hybrid": wm.FuzzyHybrid(clusters, prefit=True),
-    "Memory-based": wm.MemoryBased(),
+    "Memory-based": wm.MemoryBased(measure=measure),
     "EASE": wm.EASE(),
     "Sequential rules": wm.SequentialRules(),
-    "Blend": wm.Blend("last", random_state=seed),
+    "Blend": wm.Blend("last", measure=measure, random_state=seed),
 }
 f1 = pd.DataFrame()
 for name, method in methods.items():

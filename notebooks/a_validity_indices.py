@@ -38,7 +38,7 @@ design = Design(sessions, [size], seed)
 # %%
 train = design.samples()[0][0]
 R, c = wm.dissimilarity(train), design.clusters(n_clusters, train)
-counts = range(2, max(c, design.clusters(2 * n_clusters, train)) + 1)
+counts = range(min(2, c), max(c, design.clusters(2 * n_clusters, train)) + 1)
 fitted = {
     "RFSC": [wm.RFSC(k).fit(R) for k in counts],
     "LFCMdd": [wm.LFCMdd(k, m=m).fit(R) for k in counts],
@@ -46,7 +46,7 @@ fitted = {
     "ARCA": [wm.ARCA(k, m=m, random_state=seed).fit(R) for k in counts],
 }
 sweeps = {name: wm.validity_sweep(models, R) for name, models in fitted.items()}
-values = pd.DataFrame({name: sweep.iloc[c - 2] for name, sweep in sweeps.items()})
+values = pd.DataFrame({name: sweep.iloc[counts.index(c)] for name, sweep in sweeps.items()})
 
 
 # %% tags=["hide-input"]
@@ -61,7 +61,11 @@ def family(needs):
         show.say(f"Undefined for {algorithm}, because {reason}: {', '.join(rows[2])}.")
 
 
-troubled = [name for name, models in fitted.items() if models[c - 2].collapsed_ or not models[c - 2].converged_]
+troubled = [
+    name
+    for name, models in fitted.items()
+    if models[counts.index(c)].collapsed_ or not models[counts.index(c)].converged_
+]
 show.say(f"Fits at C = {c} that collapsed or did not converge: {', '.join(troubled) or 'none'}.")
 
 # %% [markdown]
@@ -259,8 +263,8 @@ show.say(f"{len(votes)} indices make {len(table)} different choices.")
 
 # %% tags=["hide-input"]
 figures = {}
-for k in np.unique(np.linspace(2, counts[-1], 6).round().astype(int)):
-    labels = fitted["RFSC"][k - 2].labels_
+for k in np.unique(np.linspace(counts[0], counts[-1], 6).round().astype(int)):
+    labels = fitted["RFSC"][counts.index(k)].labels_
     order = np.argsort(labels, kind="stable")
     figures[k], (left, right) = plots.panels(2, height=3.1)
     plots.matrix(R[np.ix_(order, order)], left)
@@ -313,7 +317,7 @@ show.slider("C", figures, sweeps["RFSC"], caption, alt="A sorted matrix beside a
 # **1.** Compute the partition entropy of ARCA's clustering from its memberships.
 
 # %% tags=["solution", "hide-cell"]
-u = fitted["ARCA"][c - 2].memberships_
+u = fitted["ARCA"][counts.index(c)].memberships_
 entropy = -np.sum(u[u > 0] * np.log(u[u > 0])) / len(u)
 print(f"{entropy:.4f} and {values['ARCA']['partition_entropy']:.4f}")
 

@@ -75,6 +75,7 @@ def test_arca_searches_for_the_least_xie_beni():
     model = wm.ARCA().fit(D)
     assert (list(model.search_), model.n_clusters_) == (list(range(2, 11)), 3)
     assert model.search_[3] == pytest.approx(wm.validity_indices(model, D)["xie_beni"])
+    assert wm.ARCA().fit(np.zeros((9, 9))).n_clusters_ == 1
 
 
 @pytest.mark.parametrize("kind", ALL)

@@ -79,6 +79,16 @@ def test_a_small_real_log_gives_the_book_and_no_host(shared, tmp_path):
     assert len(hosts) > 100 and [host for host in hosts if "." in host and host in text] == []
 
 
+def test_a_blog_with_one_folder_gives_the_book_and_its_groups(tmp_path):
+    """Under the thesis's measure, all of these sessions are at distance 0."""
+    rows = [f"{v},{1_700_000_000 + 500 * v + k},/posts/{v % 3}-{(v + k) % 7}" for v in range(90) for k in range(4)]
+    (tmp_path / "views.csv").write_text("\n".join(["visitor,time,url", *rows]))
+    webmine("build", "--data", tmp_path / "views.csv", "-o", tmp_path)
+    cards = pd.read_csv(next(tmp_path.glob("results/10*/*groups-of-visitors*")))
+    subjects = cards["page"].str[7].groupby(cards["profile"])
+    assert subjects.nunique().max() == 1 and set(subjects.first()) == {"0", "1", "2"}
+
+
 def test_the_recorded_verdicts_still_stand(shared, tmp_path):
     recorded, run = published.recorded()
     webmine(*shlex.split(run["command"])[1:], "-o", tmp_path, cwd=shared / "data")

@@ -55,10 +55,11 @@ class ARCA(Clusterer):
         # Prototypes are mixtures of rows, so all distances follow from the rows' inner products, computed once.
         centred = matrix - matrix.mean(axis=0)
         gram = centred @ centred.T
-        require_distinct(self.n_clusters or 2, relation)
         if self.n_clusters is None:
-            most = max(2, min(relation.n // 3, relation.count_distinct()))
-            self.search_ = {c: self._run(gram, c).xie_beni for c in range(2, most + 1)}
+            most = min(max(2, relation.n // 3), relation.count_distinct())
+            self.search_ = {c: self._run(gram, c).xie_beni for c in range(min(2, most), most + 1)}
+        else:
+            require_distinct(self.n_clusters, relation)
         run = self._run(gram, self.n_clusters or min(self.search_, key=self.search_.__getitem__))
         self.prototypes_, self._distances = run.mixture @ matrix, np.sqrt(run.squared).T
         self.n_iter_, self.converged_ = run.n_iter, run.converged

@@ -22,7 +22,7 @@ from ..parallel import on_cluster, submit
 from ..recommend.base import Recommender
 from ..recommend.evaluation import evaluate
 from ..sessions import Sessions
-from ..similarity.relation import as_relation
+from ..similarity.relation import as_relation, dissimilarity
 from ..stats import holm, wilcoxon
 from . import claims, plots, show
 from .data import HANDOVER, SCHEDULER, Data, enough_sessions
@@ -30,6 +30,7 @@ from .data import HANDOVER, SCHEDULER, Data, enough_sessions
 T = TypeVar("T")
 
 _SMALLEST_SAMPLE = 10
+_GLANCE = 1000  # sessions that show how varied a log is
 _WORTH_PROCESSES = 6  # seconds
 _LEAST_SCALE = 0.25  # a design that is shrunk further gives no verdicts
 _MOST_SHARED = 2 / 3  # nor does one whose every sample takes more of the log
@@ -57,7 +58,17 @@ def open_data(data: str, timeout: str, min_pages: int) -> Sessions:
     views, label = page_views(data)
     sessions = enough_sessions(views, timeout, min_pages)
     show.banner(label, f"{len(sessions):,} sessions over {len(sessions.pages):,} pages.")
+    if not folders_discriminate(sessions):
+        show.say(
+            "Most visits here stay among the pages of one folder, which the thesis's measure takes to be the same.",
+            "Its clusters will say little; the measure BSS of chapters 8 and 10 compares the pages themselves.",
+        )
     return sessions
+
+
+def folders_discriminate(sessions: Sessions) -> bool:
+    """False for a site such as a blog with all its posts in one folder, where eq. 1 finds most sessions alike."""
+    return bool(np.median(dissimilarity(sessions[:: len(sessions) // 300 + 1])) > 0.25)
 
 
 def planted_sessions(seed: int, visits: int = 12_000) -> tuple[Sessions, np.ndarray]:
@@ -111,9 +122,10 @@ class Design:
         """A training and a test set for each size. Each `repeat` has other random starts."""
         return [self.sessions.sample(size, random_state=[self.seed, repeat, i]) for i, size in enumerate(self.sizes)]
 
-    def clusters(self, planned: float, train: Sessions) -> int:
-        """The planned number of clusters, shrunk, and no more than half the sample or its distinct sessions."""
-        return min(max(2, round(planned * self.scale**0.5)), len(train) // 2, as_relation(train).count_distinct())
+    def clusters(self, planned: float, X: Sessions | np.ndarray) -> int:
+        """The planned number of clusters, shrunk, and no more than half the objects or those that can be told apart."""
+        distinct = as_relation(dissimilarity(X[:_GLANCE]) if isinstance(X, Sessions) else X).count_distinct()
+        return min(max(2, round(planned * self.scale**0.5)), len(X) // 2, distinct)
 
     def cardinality(self, planned: float) -> int:
         return max(1, round(planned * self.scale**0.5))
