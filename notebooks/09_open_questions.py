@@ -119,7 +119,7 @@ fits = pd.concat([by_c, by_m, by_truth])["troubled"]
 show.say(
     "Indices whose correlation with C stays within ±0.5 for all four algorithms:",
     f"{', '.join(worst.index[worst <= 0.5]) or 'none'}.",
-    f"The map includes fits that collapsed or did not converge, which are {fits.sum()} of all {len(fits)}.",
+    f"Fits that collapsed or did not converge: {fits.sum()} of {len(fits)}; none is left out.",
 )
 
 # %% [markdown]

@@ -40,6 +40,12 @@ def test_python_examples_run(page, shell, tmp_path):
     assert re.search(r"0\.\d+", shell("python example.py"))
 
 
+def test_the_readme_example_runs(shell, tmp_path):
+    *steps, last = blocks("../README.md", "python")[0].splitlines()
+    (tmp_path / "example.py").write_text("\n".join([*steps, f"print(len({last}))"]))
+    assert shell("python example.py") == "5\n"
+
+
 def test_the_reference_lists_every_public_name():
     text = (SOURCES / "book/api.md").read_text(encoding="utf-8")
     assert [name for name in wm.__all__ if not re.search(rf"(webmine|`wm)\.{name}\b", text)] == []
