@@ -270,7 +270,8 @@ def run_figure(column, source, best, names=everyone):
 
 
 show.table(by_size("C", everyone), "Clusters kept, by training sessions.", source="thesis Table I")
-show.table(published.table("thesis-table-1"), "The thesis's.", source="thesis Table I", origin=show.PUBLISHED)
+printed = published.table("thesis-table-1").set_index("algorithm").loc[[*medoid_based, "ARCA"]]
+show.table(printed, "The thesis's.", source="thesis Table I", origin=show.PUBLISHED)
 show.say(
     f"Of these {len(runs)} fits, {runs['converged'].sum()} converged, and {runs['collapsed'].sum()} collapsed to",
     f"memberships of about 1/C. ARCA's search chose between {wide('C')['ARCA'].min()} and {wide('C')['ARCA'].max()}",
