@@ -36,9 +36,10 @@ import pandas as pd
 import webmine as wm
 from webmine.compendium import claims, plots, published, show
 from webmine.compendium import experiments as lab
+from webmine.compendium.design import Design
 
 sessions = lab.open_data(data, timeout, min_pages)
-design = lab.Design(sessions, sizes, seed)
+design = Design(sessions, sizes, seed)
 
 # %% [markdown]
 # ## The contestants
@@ -87,7 +88,7 @@ def algorithms(c, cardinality=1, search=False):
 
 # %%
 INDICES = {"xie_beni": "XB", "partition_coefficient": "PC", "xie_y": "Xie-Y"}
-sweep_design = lab.Design(sessions, [sweep_size] * repeats, seed, quiet=True)
+sweep_design = Design(sessions, [sweep_size] * repeats, seed, quiet=True)
 
 
 def sweep_over_c(sample, train):

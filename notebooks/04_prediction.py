@@ -32,9 +32,10 @@ import pandas as pd
 import webmine as wm
 from webmine.compendium import claims, plots, published, show
 from webmine.compendium import experiments as lab
+from webmine.compendium.design import Design
 
 sessions = lab.open_data(data, timeout, min_pages)
-design = lab.Design(sessions, sizes, seed)
+design = Design(sessions, sizes, seed)
 
 # %% [markdown]
 # ## Six recommenders

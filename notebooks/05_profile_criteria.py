@@ -33,7 +33,8 @@ from scipy.stats import binomtest
 
 import webmine as wm
 from webmine.compendium import claims, plots, published, show
-from webmine.compendium.experiments import Design, open_data
+from webmine.compendium.design import Design
+from webmine.compendium.experiments import open_data
 from webmine.profiles.selection import CATEGORIES
 
 sessions = open_data(data, timeout, min_pages)

@@ -29,7 +29,8 @@ import pandas as pd
 
 import webmine as wm
 from webmine.compendium import claims, plots, published, show
-from webmine.compendium.experiments import Design, grid, hypothesis_table, open_data
+from webmine.compendium.design import Design
+from webmine.compendium.experiments import grid, hypothesis_table, open_data
 
 sessions = open_data(data, timeout, min_pages)
 design = Design(sessions, sizes, seed)

@@ -31,10 +31,11 @@ from sklearn.metrics import adjusted_rand_score
 import webmine as wm
 from webmine.compendium import claims, plots, published, show
 from webmine.compendium import experiments as lab
+from webmine.compendium.design import Design
 from webmine.sessions import sessionize
 
 sessions = lab.open_data(data, timeout, min_pages)
-design = lab.Design(sessions, [size] * repeats, seed)
+design = Design(sessions, [size] * repeats, seed)
 
 # %% [markdown]
 # ## How much does a page matter?
@@ -225,7 +226,7 @@ show.say(
 # %% tags=["hide-input"]
 def claim(statement, finding, section, printed):
     finding = claims.despite(finding, "the paper's cleaning is under-specified; the pairs are starts on one sample")
-    lab.Design(sessions, [size], seed, quiet=True).claim(statement, finding, f"paper {section}", printed)
+    Design(sessions, [size], seed, quiet=True).claim(statement, finding, f"paper {section}", printed)
 
 
 def mean_of(label, *names):

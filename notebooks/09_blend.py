@@ -26,7 +26,8 @@ import pandas as pd
 
 import webmine as wm
 from webmine.compendium import claims, plots, show
-from webmine.compendium.experiments import Design, grid, mean_f1, open_data
+from webmine.compendium.design import Design
+from webmine.compendium.experiments import grid, mean_f1, open_data
 from webmine.recommend.signals import SIGNALS
 
 sessions = open_data(data, timeout, min_pages)

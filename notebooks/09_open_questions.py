@@ -30,9 +30,10 @@ from sklearn.metrics import adjusted_rand_score
 import webmine as wm
 from webmine.compendium import claims, plots, show
 from webmine.compendium import experiments as lab
+from webmine.compendium.design import Design
 
 sessions = lab.open_data(data, timeout, min_pages)
-design = lab.Design(sessions, [sweep_size] * repeats, seed)
+design = Design(sessions, [sweep_size] * repeats, seed)
 
 # %% [markdown]
 # ## 1. Which index can be trusted?
@@ -173,7 +174,7 @@ room = int(0.72 * len(sessions))  # what a log that is too short can spare for t
 possible = sorted({size if size * 1.25 <= len(sessions) else room for size in sizes})
 if possible == [room]:
     possible = [max(10, room // 4), room // 2, room]
-scaling = lab.Design(sessions, possible, seed)
+scaling = Design(sessions, possible, seed)
 
 
 # %%
@@ -208,7 +209,7 @@ small, large = possible[0], possible[-1]
 show.say(f"Answer: the lead is {gap[small].mean():.3f} at {small:,} sessions and {gap[large].mean():.3f} at {large:,}.")
 parts = tenths.query("repeat == 0 and sessions == @large").pivot(index="tenth", columns="recommender", values="F1")
 finding = claims.alike(parts["Fuzzy Hybrid"], parts["Model-based"])
-finding = lab.Design(sessions, [5000], seed, quiet=True).judge(finding)  # the question starts where the thesis stopped
+finding = Design(sessions, [5000], seed, quiet=True).judge(finding)  # the question starts where the thesis stopped
 finding = claims.despite(finding, f"the log allows only {large:,} training sessions" * (large < max(sizes)))
 show.answer("At the largest size the gap has closed, to under 10%.", finding)
 
@@ -309,7 +310,7 @@ def with_similarities(repeat, train, test):
         yield row | {"F1, Fuzzy Hybrid": lab.mean_f1(hybrid, test, seed)}
 
 
-wider = lab.Design(sessions, [similarity_size] * repeats, seed, quiet=True)
+wider = Design(sessions, [similarity_size] * repeats, seed, quiet=True)
 tried = lab.grid(with_similarities, [(r, *sample) for r, sample in enumerate(wider.samples())])
 
 # %% tags=["hide-input"]

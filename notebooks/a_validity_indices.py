@@ -26,7 +26,8 @@ import pandas as pd
 
 import webmine as wm
 from webmine.compendium import plots, show
-from webmine.compendium.experiments import Design, open_data
+from webmine.compendium.design import Design
+from webmine.compendium.experiments import open_data
 
 sessions = open_data(data, timeout, min_pages)
 design = Design(sessions, [size], seed)

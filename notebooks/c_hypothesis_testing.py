@@ -25,7 +25,8 @@ import pandas as pd
 
 import webmine as wm
 from webmine.compendium import claims, plots, published, show
-from webmine.compendium.experiments import Design, mean_f1, open_data
+from webmine.compendium.design import Design
+from webmine.compendium.experiments import mean_f1, open_data
 from webmine.stats import null_distribution
 
 sessions = open_data(data, timeout, min_pages)

@@ -5,7 +5,7 @@ from scipy.stats import spearmanr
 
 from webmine.compendium import claims
 from webmine.compendium.claims import FAILS, HOLDS, OPEN
-from webmine.compendium.experiments import Design
+from webmine.compendium.design import Design
 from webmine.compendium.results import to_csv
 
 BASE = pd.Series(np.linspace(1, 1.1, 9))

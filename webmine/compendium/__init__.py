@@ -1,1 +1,1 @@
-"""The book's machinery. Chapters import `show`, `plots`, `claims`, `experiments` and `published`; the rest builds."""
+"""The book's machinery. Chapters import show, plots, claims, design, experiments and published; the rest builds."""
