@@ -203,8 +203,8 @@ show.figure(fig, rows, caption, source="thesis Fig. 14", alt="Two lines of F1 ag
 show.say(f"Fuzzy Hybrid is ahead in {(mixtures[FH] > mixtures[MB]).sum()} of the 9 mixtures.")
 
 # %% [markdown]
-# A crossing needs care. F1 on a success is higher for a short list, so a recommender that rarely speaks but speaks
-# briefly can lead on its own successes, and the mixtures leave out all the sessions on which both failed.
+# A crossing needs care. A hit earns a higher F1 in a short list, so a recommender with short lists can lead on these
+# sessions. And the mixtures leave out all the sessions on which both failed.
 #
 # ## Tests and verdicts
 #

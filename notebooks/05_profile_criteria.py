@@ -125,7 +125,7 @@ show.say(
 # set. Exercise 1 tries the other reading.
 
 # %% tags=["hide-input"]
-share = (error.stack() <= 0.01).mean()
+share = (error <= 0.01).sum().sum() / error.count().sum()
 finding = claims.decide(share >= 0.95, share < 0.95, f"Within 0.01: {summary}.", "only printed profiles can be checked")
 show.claim("Table VI follows from the printed profiles.", finding, source="thesis Table VI", published="23 profiles.")
 

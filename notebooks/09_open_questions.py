@@ -264,8 +264,7 @@ show.answer(
 # $Q$ and F1 want different things, so they may part ways. Splitting a course into five overlapping profiles can help
 # prediction, and is exactly what $Q$ punishes. $Q$ also has a blind spot, which exercise 1 probes. When $C$ is too
 # small, the sessions that fit nowhere swell one cluster. If a single popular page survives in its profile, that profile
-# is perfectly coherent and counts for all of them. We found this after defining $Q$, and have left the definition as it
-# was.
+# is perfectly coherent and counts for all of them. The definition was fixed before these checks, not tuned to them.
 #
 # ## 4. Page similarity beyond syntax
 #

@@ -41,7 +41,8 @@ def test_forty_sessions_give_every_figure_and_no_false_confidence(awkward_book):
     assert set(pd.read_csv(awkward_book / "results/index.csv")["source"]) >= REGENERATED
     found = sourced_claims(awkward_book)
     assert found.index.tolist() == published.recorded()[0].query("source != ''")["claim"].tolist()
-    assert found.index[found["verdict"] != "inconclusive"].tolist() == ["Table VI follows from the printed profiles."]
+    decided = found.loc[found["verdict"] != "inconclusive", "verdict"]
+    assert decided.to_dict() == {"Table VI follows from the printed profiles.": "holds"}
 
 
 def test_nothing_private_is_published(awkward_book, awkward_log):
