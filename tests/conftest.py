@@ -36,3 +36,13 @@ def small_log(tmp_path_factory):
 def sessions(small_log):
     """About 2,700 simulated sessions: enough for several tiles, and for threads."""
     return wm.load_sessions(small_log)
+
+
+@pytest.fixture
+def client():
+    """A Dask cluster of two worker processes, with all its ports on loopback."""
+    distributed = pytest.importorskip("distributed")
+    addresses = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **addresses) as cluster:
+        with distributed.Client(cluster) as client:
+            yield client

@@ -15,14 +15,6 @@ from webmine.compendium.experiments import grid
 from webmine.parallel import spread
 
 
-@pytest.fixture
-def client():
-    distributed = pytest.importorskip("distributed")
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
-        yield client
-
-
 def test_large_work_gets_every_core_unless_told_otherwise():
     def where(part, parts):
         return part, parts, threading.current_thread() is threading.main_thread()

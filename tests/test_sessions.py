@@ -26,7 +26,7 @@ def test_the_matrix_is_binary_and_leaves_the_order_alone():
 
 
 def test_a_sample_is_consecutive_and_its_test_set_follows(sessions):
-    assert (np.diff(sessions.times[:, 1]) >= np.timedelta64(0)).all()
+    assert (np.diff(sessions.times[:, 1]) >= np.timedelta64(0, "s")).all()
     train, test = sessions.sample(100, random_state=3)
     start = np.flatnonzero((sessions.times == train.times[0]).all(axis=1))[0]
     assert train.to_lists() + test.to_lists() == sessions[start : start + 125].to_lists()

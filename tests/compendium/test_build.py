@@ -54,12 +54,9 @@ def test_responses_are_tallied_without_their_names(small_log, tmp_path):
 
 
 @pytest.mark.book
-def test_a_cluster_gives_the_same_results(small_log, tmp_path):
-    distributed = pytest.importorskip("distributed")
+def test_a_cluster_gives_the_same_results(client, small_log, tmp_path):
     build = ["build", "6", "--data", small_log, "-p", "sizes=100,200,300", "--fresh", "-o"]
     webmine(*build, tmp_path / "here")
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
-        webmine(*build, tmp_path / "there", "--scheduler", cluster.scheduler_address)
-        assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+    webmine(*build, tmp_path / "there", "--scheduler", client.scheduler.address)
+    assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
     assert list(contents(tmp_path / "here/results").values()) == list(contents(tmp_path / "there/results").values())
