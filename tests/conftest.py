@@ -43,6 +43,6 @@ def client():
     """A Dask cluster of two worker processes, with all its ports on loopback."""
     distributed = pytest.importorskip("distributed")
     addresses = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **addresses) as cluster:
-        with distributed.Client(cluster) as client:
-            yield client
+    cluster = distributed.LocalCluster(n_workers=2, threads_per_worker=1, **addresses)
+    with cluster, distributed.Client(cluster) as client:
+        yield client

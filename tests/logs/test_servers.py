@@ -90,10 +90,11 @@ def test_a_real_server(server):
         with subprocess.Popen([program, *arguments, f"{d}/config"], env=env, start_new_session=True) as process:
             try:
                 wait_until(lambda: listens(port))
-                for visitor, pages in enumerate(VISITS, 2):
-                    for url in ["/logo.png", "/missing", *pages]:
-                        get(port, visitor, url + "?from=mail")
-                wait_until(lambda: Path(d, "logs/access.log").read_text().count("from=mail") >= 10)
+                requests = [(v, url) for v, pages in enumerate(VISITS, 2) for url in ["/logo.png", "/missing", *pages]]
+                for count, (visitor, url) in enumerate(requests, 1):
+                    get(port, visitor, url + "?from=mail")
+                    # A server logs after it has answered, so the next request could overtake this one's line.
+                    wait_until(lambda n=count: Path(d, "logs/access.log").read_text().count("from=mail") >= n)
             finally:
                 process.terminate()
         sessions = wm.load_sessions(f"{d}/logs")
