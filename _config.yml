@@ -55,7 +55,7 @@ sphinx:
       fvset: \fvset{fontsize=\footnotesize}
       makeindex: ""
       printindex: ""
-      tableofcontents: \sphinxtableofcontents
+      tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
       preamble: |
         \setcounter{secnumdepth}{-2}
         \catcode"200B=\active \begingroup\lccode`~="200B\lowercase{\endgroup\def~}{\allowbreak}

@@ -92,7 +92,7 @@ def slider(
         f'<input type="range" min="0" max="{len(pngs) - 1}" value="{start}" autocomplete="off" oninput="{script}">'
     )
     label = f'<label class="wm-slider">{html.escape(name)} {control}<output>{html.escape(value)}</output></label>'
-    _figure(label + images, png, data, caption, "", origin, f" Printed for {name} = {value}.")
+    _figure(label + images, png, data, caption, "", origin, f"Printed for {name} = {value}.")
 
 
 def cards(
@@ -164,7 +164,7 @@ def _figure(
 ) -> None:
     heading, link, text, record = _caption(markup.flatten(data), caption, source, origin)
     display({"text/html": f'<div class="wm"><figure>{images}</figure></div>', "image/png": png}, raw=True)
-    _emit(f'<p class="wm-caption">{heading} {link}</p>', text + to_markdown(printed), record)
+    _emit(f'<p class="wm-caption">{heading} {link}</p>', f"{text} {to_markdown(printed)}", record)
 
 
 def _caption(data: pd.DataFrame, caption: str, source: str, origin: str | None) -> tuple[str, str, str, dict[str, Any]]:
