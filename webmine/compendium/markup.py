@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+_EMPTY = "There is nothing to list."
 _LONGEST = 160  # characters of a URL that are shown; the CSV has all
 
 
@@ -79,6 +80,8 @@ def _column(values: pd.Series) -> list[str]:
 
 
 def table_html(frame: pd.DataFrame) -> str:
+    if frame.empty:
+        return f"<p>{_EMPTY}</p>"
     styles = [' class="wm-number"' if kind.kind in "iuf" else "" for kind in frame.dtypes]
     head = "".join(f'<th scope="col"{style}>{to_html(name)}</th>' for style, name in zip(styles, frame, strict=True))
     rows = (
@@ -104,6 +107,6 @@ def badge(verdict: str) -> str:
 
 def table_markdown(frame: pd.DataFrame) -> str:
     if frame.empty:
-        return "There is nothing to list."
+        return _EMPTY
     rows = ["|".join(map(to_markdown, row)) for row in [tuple(frame.columns), *_cells(frame)]]
     return "\n".join(f"| {row} |" for row in [rows[0], "|".join(["---"] * frame.shape[1]), *rows[1:]])

@@ -29,17 +29,13 @@ class Plan:
     def __init__(self, shown: list[Chapter], data: Data, settings: list[Setting]) -> None:
         scorecard = any(chapter.gathers_claims for chapter in shown)
         chapters = [c for c in all_chapters() if c in shown or scorecard and c.declares_claims]
-        values = resolve(chapters, settings)
+        values = {name: given | {"data": data.parameter} for name, given in resolve(chapters, settings).items()}
         code = folder_checksum(PACKAGE, "*.py"), folder_checksum(SOURCES / "data" / "published"), versions()
         common = [code, data.checksum, data.label, data.options]
         self.shown, self.data = shown, data
-        self.jobs = [
-            Job.of(c, values[c.name] | {"data": data.parameter}, common) for c in chapters if not c.gathers_claims
-        ]
+        self.jobs = [Job.of(c, values[c.name], common) for c in chapters if not c.gathers_claims]
         common += [folder_checksum(SOURCES / "data"), [job.key for job in self.jobs if job.chapter.declares_claims]]
-        self.jobs += [
-            Job.of(c, values[c.name] | {"data": data.parameter}, common) for c in chapters if c.gathers_claims
-        ]
+        self.jobs += [Job.of(c, values[c.name], common) for c in chapters if c.gathers_claims]
 
 
 @dataclass(frozen=True, eq=False)

@@ -59,7 +59,7 @@ def table(
     frame = markup.flatten(frame)
     more = f" The first {rows} of {len(frame):,} rows." if len(frame) > rows else ""
     heading, link, text, record = _caption(frame, caption + more, source, origin)
-    body = markup.table_html(frame.head(rows)) if len(frame) else "<p>There is nothing to list.</p>"
+    body = markup.table_html(frame.head(rows))
     block = f'<p class="wm-caption">{heading} {link}</p>{body}'
     block = f"<details><summary>{heading}</summary>{body}<p>{link}</p></details>" if folded else block
     _emit(block, f"{markup.table_markdown(frame.head(rows))}\n\n{text}", record)
@@ -148,9 +148,8 @@ def answer(statement: str, finding: Finding) -> None:
 
 
 def _verdict(statement: str, verdict: str, lines: list[tuple[str, str]], record: dict[str, Any]) -> None:
-    parts = [
-        (name, re.sub(r"(?<=[\d)%]\.) ", "\n", html.escape(text))) for name, text in lines if text
-    ]  # a line a test
+    # Each test of a claim gets a line of its own.
+    parts = [(name, re.sub(r"(?<=[\d)%]\.) ", "\n", html.escape(text))) for name, text in lines if text]
     details = "".join(f"<p><em>{name}:</em> {text}</p>" for name, text in parts)
     block = (
         f'<div class="wm-claim"><p>{markup.badge(verdict)} <strong>{html.escape(statement)}</strong></p>{details}</div>'
