@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import lapack
 from scipy.sparse import csr_matrix, diags
 
-from ..compilation import compiled
+from ..compilation import Sparse, arrays, compiled
 from ..estimator import require_count
 from ..parallel import spread
 from ..sessions import Sessions
@@ -80,14 +80,14 @@ def _blockwise_weights(gram: csr_matrix, n_related: int) -> csr_matrix:
     # Counts are divided by the root of the other page's own, so that popular pages do not fill every block.
     inverse = ranking.keep_largest(gram @ diags(gram.diagonal() ** -0.5), n_related + 1)
     gram.sort_indices()
-    spread(_invert_blocks, ranking.arrays(gram), ranking.arrays(inverse), work=inverse.nnz * n_related, shared=True)
+    spread(_invert_blocks, arrays(gram), arrays(inverse), work=inverse.nnz * n_related, shared=True)
     weights = inverse @ diags(-1 / inverse.diagonal())
     weights.setdiag(0)
     return weights
 
 
 @compiled
-def _invert_blocks(gram: ranking.Sparse, inverse: ranking.Sparse, part: int, parts: int) -> None:
+def _invert_blocks(gram: Sparse, inverse: Sparse, part: int, parts: int) -> None:
     """Overwrite each row of `inverse` with that row of the inverse of a block of `gram`: the block of its columns."""
     (indptr, pages, counts), (block_indptr, block_pages, out) = gram, inverse
     place = np.full(len(indptr) - 1, -1)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_matrix, diags
 
-from ..compilation import compiled
+from ..compilation import arrays, compiled
 from ..parallel import spread
 from ..sessions import Sessions, offsets
 from ..similarity import kernel
@@ -55,7 +55,7 @@ class NeighbourIndex:
     def neighbours(self, active: Sessions, seen: csr_matrix, windows: Windows, n_neighbors: int) -> csr_matrix:
         """Active sessions x distinct sessions: the similarities of the nearest in each one's windows."""
         heaps = ranking.empty_heaps(len(active), min(n_neighbors, len(self._order)), 1)
-        search = Search(*heaps, *ranking.arrays(seen)[:2], self._votes.indptr, self._votes.indices)
+        search = Search(*heaps, *arrays(seen)[:2], self._votes.indptr, self._votes.indices)
         queries = self._index.encode(active)
 
         def task(part: int, parts: int) -> None:
@@ -79,7 +79,7 @@ def _scan(
     """Offer each query the sessions in its windows. Consecutive windows that overlap share their tiles."""
     query, low, high = windows
     slot, used = np.full(targets.n_features, -1, dtype=np.int32), np.empty(targets.n_features, dtype=np.int32)
-    rows, buffer = np.empty(_HEIGHT, dtype=np.int64), np.empty(_HEIGHT * WIDTH)
+    rows, buffer = np.empty(_HEIGHT, dtype=np.int64), kernel.aligned_zeros(1, _HEIGHT * WIDTH)[0]
     start = 0
     while start < len(query):
         stop = start + 1

@@ -3,10 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..compilation import compiled
+from ..compilation import Sparse, arrays, compiled
 
 EMPTY = np.iinfo(np.int64).max  # the id of a place that is not taken
-Sparse = tuple[np.ndarray, np.ndarray, np.ndarray]  # the row offsets, columns and values of a CSR matrix
 
 
 @compiled
@@ -35,11 +34,6 @@ def empty_heaps(rows: int, size: int, bound: float) -> tuple[np.ndarray, np.ndar
 def in_order(keys: np.ndarray, ids: np.ndarray) -> np.ndarray:
     """The heaps' ids, least pair first."""
     return np.take_along_axis(ids, np.lexsort((ids, keys), axis=1), axis=1)
-
-
-def arrays(matrix: csr_matrix) -> Sparse:
-    """A sparse matrix for a compiled loop: always the same types, so that the loop is compiled once."""
-    return np.asarray(matrix.indptr, np.int64), np.asarray(matrix.indices, np.int32), np.asarray(matrix.data, float)
 
 
 def best_columns(scores: csr_matrix, n: int, excluded: csr_matrix, rank: np.ndarray, by_rank: np.ndarray) -> np.ndarray:

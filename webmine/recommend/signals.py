@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix, diags
 from sklearn.preprocessing import normalize
 
 from ..cluster.rfsc import RFSC
-from ..compilation import compiled
+from ..compilation import Sparse, arrays, compiled
 from ..sessions import Sessions
 from ..similarity.measures import Measure
 from . import ranking
@@ -162,11 +162,11 @@ def _trend(sessions: Sessions, share: float) -> np.ndarray:
 
 def _pick(scores: csr_matrix, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """`scores[rows, columns]` for sorted `rows`. SciPy would first sort every row, which takes ten times as long."""
-    return _gather(ranking.arrays(scores), rows, columns, scores.shape[1])
+    return _gather(arrays(scores), rows, columns, scores.shape[1])
 
 
 @compiled
-def _gather(matrix: ranking.Sparse, rows: np.ndarray, columns: np.ndarray, width: int) -> np.ndarray:
+def _gather(matrix: Sparse, rows: np.ndarray, columns: np.ndarray, width: int) -> np.ndarray:
     indptr, indices, data = matrix
     out, place = np.zeros(len(rows)), np.full(width, -1)
     for i, row in enumerate(rows):

@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..compilation import compiled
+from ..compilation import Sparse, arrays, compiled
 from ..estimator import require_count
 from ..sessions import Sessions
 from . import ranking
@@ -84,7 +84,7 @@ class STAN(Recommender):
         known = self.sessions_.locate(active.pages)[ago.indices]
         latest_first = np.lexsort((ago.data, active.owners))
         query = ago.indptr.astype(np.int64), known[latest_first], np.exp(-ago.data[latest_first] / self.click_decay)
-        holders, positions = ranking.arrays(self._holders), ranking.arrays(self._positions)
+        holders, positions = arrays(self._holders), arrays(self._positions)
         size = min(self.n_neighbors, len(self.sessions_))
         neighbours = _nearest(query, holders, self._session_weights, self.sessions_.lengths, size, self.n_recent)
         decay = np.exp(-np.arange(self.sessions_.click_lengths.max()) / self.distance_decay)
@@ -103,8 +103,8 @@ def clicks_ago(sessions: Sessions) -> csr_matrix:
 
 @compiled
 def _nearest(
-    query: ranking.Sparse,
-    holders: ranking.Sparse,
+    query: Sparse,
+    holders: Sparse,
     session_weights: np.ndarray,
     lengths: np.ndarray,
     size: int,
@@ -143,10 +143,10 @@ def _votes(
     neighbours: np.ndarray,
     similarities: np.ndarray,
     anchors: np.ndarray,
-    positions: ranking.Sparse,
+    positions: Sparse,
     decay: np.ndarray,
     n_pages: int,
-) -> ranking.Sparse:
+) -> Sparse:
     """Queries x pages: the neighbours' similarities, decayed by each page's distance from the shared one."""
     indptr, pages, ago = positions
     most = 0

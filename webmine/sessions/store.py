@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -206,7 +206,7 @@ class Sessions:
     @cached_property
     def positions(self) -> dict[str, int]:
         """Each URL's position in `pages`."""
-        return {url: i for i, url in enumerate(self.pages)}
+        return dict(zip(self.pages, range(len(self.pages)), strict=True))
 
     @cached_property
     def matrix(self) -> "csr_matrix":
@@ -221,7 +221,7 @@ class Sessions:
 
     def locate(self, urls: Iterable[str]) -> np.ndarray:
         """Each URL's position in `pages`, or -1."""
-        return np.array([self.positions.get(url, -1) for url in urls], dtype=np.int64)
+        return np.fromiter(map(self.positions.get, urls, repeat(-1)), dtype=np.int64)
 
     def to_lists(self) -> list[list[str]]:
         """Each session's distinct pages, in order of first visit."""

@@ -5,8 +5,9 @@ from copy import copy
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_matrix, hstack, identity
+from scipy.sparse import csr_matrix, identity
 
+from ..compilation import Sparse, arrays
 from ..memory import blocks
 from ..parallel import spread
 from ..sessions import Sessions, offsets, ranges
@@ -35,42 +36,47 @@ class SessionIndex:
         self.sessions, self.measure = sessions, Measure.of(measure)
         n_pages = len(sessions.pages)
         self._tree = UrlTree(sessions.pages) if self.measure.uses_urls and not self.measure.page_similarity else None
-        right = self._tree.right if self._tree else identity(n_pages, format="csr")
-        for_urls, for_cosine = (sessions.weighted(column) for column in self._scaled(sessions).T)
-        features = hstack([for_urls @ right, for_cosine], format="csr")
-        self._set_targets(features, split=right.shape[1])
+        right = self._tree.right if self._tree else identity(n_pages, format="csr") * self.measure.uses_urls
+        self._split = right.shape[1]
+        self.targets = self._add_up(self._encode(sessions, self._asked_for(right)))
 
-    def _set_targets(self, features: csr_matrix, split: int) -> None:
-        features.eliminate_zeros()
-        features.sort_indices()
-        self.targets = kernel.Targets(*_arrays(features), split, features.shape[1], self.measure.squared)
+    def _asked_for(self, right: csr_matrix) -> Sparse:
+        """The features of the pages that a query might have too."""
+        right.eliminate_zeros()
+        return arrays(right)
+
+    def _add_up(self, encoded: kernel.Queries) -> kernel.Targets:
+        n_features = self._split + len(self.sessions.pages)
+        room = (np.diff(encoded.page_indptr) + 1) @ self.sessions.popularity
+        indptr, features, values = np.zeros_like(encoded.indptr), np.empty(room, dtype=np.int32), np.empty(room)
+        kernel.add_up(encoded, indptr, features, values, np.full(n_features, -1))
+        features, values = features[: indptr[-1]].copy(), values[: indptr[-1]].copy()
+        return kernel.Targets(indptr, features, values, self._split, n_features, self.measure.squared)
 
     @property
     def size(self) -> int:
         """The number of targets."""
         return len(self.targets.indptr) - 1
 
-    def _scaled(self, sessions: Sessions) -> np.ndarray:
-        """Entries x 2: each weight over its session's sum (eq. T3), and over its session's norm (eq. T4)."""
-        weights, owners = self.measure.weights(sessions), sessions.owners
-        for_urls = weights / np.bincount(owners, weights)[owners] * self.measure.uses_urls
-        for_cosine = weights / np.sqrt(np.bincount(owners, weights**2))[owners] * self.measure.uses_cosine
-        return np.column_stack([for_urls, for_cosine])
-
     def encode(self, sessions: Sessions) -> kernel.Queries:
         """Sessions as queries. Their pages need not be known here."""
-        known = self.sessions.locate(sessions.pages)
-        itself = np.where((known >= 0) & self.measure.uses_cosine, known + self.targets.split, -1).astype(np.int32)
-        return kernel.Queries(
-            sessions.indptr, sessions.indices, self._scaled(sessions), itself, *self._left(sessions.pages)
-        )
+        return self._encode(sessions, self._left(sessions.pages))
 
-    def _left(self, urls: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _encode(self, sessions: Sessions, page_features: Sparse) -> kernel.Queries:
+        weights, owners = self.measure.weights(sessions), sessions.owners
+        scaled = np.empty((len(weights), 2))
+        scaled[:, 0] = weights / np.bincount(owners, weights)[owners]  # eq. T3
+        scaled[:, 1] = weights / np.sqrt(np.bincount(owners, weights**2))[owners]  # eq. T4
+        known = np.arange(len(sessions.pages)) if sessions is self.sessions else self.sessions.locate(sessions.pages)
+        itself = np.where((known >= 0) & self.measure.uses_cosine, known + self._split, -1).astype(np.int32)
+        return kernel.Queries(sessions.indptr, sessions.indices, scaled, itself, *page_features)
+
+    def _left(self, urls: Sequence[str]) -> Sparse:
         if self._tree:
             return self._tree.left_arrays(urls)
         if self.measure.uses_urls and self.measure.page_similarity and urls:
-            return _arrays(csr_matrix(self.measure.page_similarity(urls, self.sessions.pages)))
-        return _arrays(csr_matrix((len(urls), 1)))
+            return arrays(csr_matrix(self.measure.page_similarity(urls, self.sessions.pages)))
+        return arrays(csr_matrix((len(urls), 1)))
 
     def tiles(
         self, queries: kernel.Queries, members: np.ndarray, part: int = 0, parts: int = 1, *, triangle: bool = False
@@ -81,7 +87,7 @@ class SessionIndex:
         """
         slot = np.full(self.targets.n_features, -1, dtype=np.int32)
         used, everyone = np.empty_like(slot), np.arange(self.size)
-        rows, buffer = np.empty(HEIGHT, dtype=np.int64), np.empty(HEIGHT * min(WIDTH, len(members)))
+        rows, buffer = np.empty(HEIGHT, dtype=np.int64), kernel.aligned_zeros(1, HEIGHT * min(WIDTH, len(members)))[0]
         for start in range(part * WIDTH, len(members), parts * WIDTH):
             columns = np.arange(start, min(start + WIDTH, len(members)))
             table = kernel.load(queries, members[columns], slot, used)
@@ -120,14 +126,10 @@ class SessionIndex:
 class SelfIndex(SessionIndex):
     """An index whose only queries are its own sessions. It drops the features that none of them asks for."""
 
-    def __init__(self, sessions: Sessions, measure: str | Measure) -> None:
-        super().__init__(sessions, measure)
-        self.queries = self.encode(sessions)
-        indptr, features, values, split, n_features, _ = self.targets
-        needed = np.bincount(self.queries.features, minlength=n_features) > 0
-        needed[split:] = True
-        shape = (len(sessions), n_features)
-        self._set_targets(csr_matrix((values * needed[features], features, indptr), shape=shape), split)
+    def _asked_for(self, right: csr_matrix) -> Sparse:
+        self.queries = self.encode(self.sessions)
+        right.data *= np.bincount(self.queries.features, minlength=self._split)[right.indices] > 0
+        return super()._asked_for(right)
 
     def select(self, members: np.ndarray) -> Self:
         """The index of some of the sessions, without going through their URLs again."""
@@ -164,8 +166,3 @@ def _rows_of(indptr: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarr
     """The offsets and the entries of some rows of a sparse matrix."""
     lengths = indptr[rows + 1] - indptr[rows]
     return offsets(lengths), ranges(indptr[rows], lengths)
-
-
-def _arrays(matrix: csr_matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Always the same types, so that the kernel is compiled once."""
-    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data.astype(np.float64)

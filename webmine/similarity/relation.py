@@ -14,9 +14,9 @@ from ..sessions import Sessions
 from . import kernel, reductions
 from .checks import check_matrix
 from .folding import first_copies
+from .hashes import prefix_hashes
 from .index import HEIGHT, WIDTH, SelfIndex, SessionIndex, Tile, locality_order
 from .measures import Measure
-from .urls import segments
 
 
 def dissimilarity(sessions: Sessions, measure: str | Measure = "cbss") -> np.ndarray:
@@ -270,8 +270,8 @@ class SessionRelation(Relation):
         """Under eq. T1, sessions that share no top folder are at exactly 1."""
         if self.measure.page_similarity:
             return False
-        numbers: dict[str, int] = {}
-        folder = np.array([numbers.setdefault(segments(url)[0], len(numbers)) for url in self.sessions.pages])
+        starts, prefixes = prefix_hashes(self.sessions.pages)
+        folder = np.unique(prefixes[starts[:-1]], return_inverse=True)[1]
         visits = np.unique(folder[self.sessions.indices] * self.n + self.sessions.owners)
         sizes = np.bincount(visits // self.n)
         return bool(sizes @ (sizes - 1) + 2 < self.n * (self.n - 1) / 2)

@@ -7,6 +7,8 @@ from scipy.sparse import csr_matrix
 
 from ..compilation import compiled
 from ..memory import refuse_dense
+from ..sessions import offsets
+from .hashes import prefix_hashes
 
 
 def segments(url: str) -> list[str]:
@@ -57,17 +59,14 @@ class UrlTree:
     """
 
     def __init__(self, pages: Sequence[str]) -> None:
-        self._nodes: dict[tuple[int, str], int] = {}  # (parent, segment): node
-        self._folders: dict[str, tuple[int, int]] = {}  # path: node, depth
-        leaves, spans = self._locate(pages, grow=True)
-        self._known = dict(zip(pages, range(len(pages)), strict=True))
-        self._leaves, self._page_spans = np.append(leaves, -1), np.append(spans, 1)
-        self._parents = np.array([parent for parent, _ in self._nodes], dtype=np.int64)
-        indptr, nodes, self._depths = _paths(leaves, self._parents)
+        indptr, hashes = prefix_hashes(pages)
+        self._prefixes, prefix = np.unique(hashes, return_inverse=True)
+        spans = np.repeat(_spans(indptr), np.diff(indptr))
         base = spans.max(initial=0) + 1
-        keys, features = np.unique(nodes * base + np.repeat(spans, np.diff(indptr)), return_inverse=True)
-        self._first, self._spans = np.searchsorted(keys, np.arange(len(self._nodes) + 1) * base), keys % base
-        self.right = csr_matrix((np.ones(len(nodes)), features, indptr), shape=(len(pages), len(keys)))
+        pairs, features = np.unique(prefix * base + spans, return_inverse=True)
+        self._spans = pairs % base  # of each feature
+        self._first = offsets(np.bincount(pairs // base))  # where each prefix's features start
+        self.right = csr_matrix((np.ones(len(features)), features, indptr), shape=(len(pages), len(pairs)))
 
     def left(self, urls: Sequence[str]) -> csr_matrix:
         """A row for each URL, which need not be one of the tree's pages."""
@@ -75,69 +74,39 @@ class UrlTree:
 
     def left_arrays(self, urls: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The offsets, columns and values of `left`."""
-        at = np.array([self._known.get(url, -1) for url in urls], dtype=np.int64)
-        leaves, spans, new = self._leaves[at], self._page_spans[at], np.flatnonzero(at < 0)
-        leaves[new], spans[new] = self._locate([urls[i] for i in new.tolist()], grow=False)
-        return _worth(leaves, spans, self._parents, self._depths, self._first, self._spans)
-
-    def _locate(self, urls: Sequence[str], grow: bool) -> tuple[np.ndarray, np.ndarray]:
-        """Each URL's longest prefix in the tree (-1 for none), and its span."""
-        nodes, folders, leaves, spans = self._nodes, self._folders, [], []
-        for url in urls:
-            folder, _, name = url.rstrip("/").rpartition("/")
-            node, depth = folders.get(folder, (None, 0))
-            parts = [name]
-            if node is None:
-                node, parts = -1, segments(url)
-            spans.append(depth + len(parts) - 1)
-            for part in parts:
-                parent, node = node, nodes.setdefault((node, part), len(nodes)) if grow else nodes.get((node, part), -1)
-                if node < 0:
-                    node = parent
-                    break
-            if grow:
-                folders[folder] = parent, spans[-1]
-            leaves.append(node)
-        return np.array(leaves, dtype=np.int64), np.maximum(np.array(spans, dtype=np.int64), 1)
+        indptr, hashes = prefix_hashes(urls)
+        at = np.searchsorted(self._prefixes, hashes)
+        known = self._prefixes.take(at, mode="clip") == hashes if len(self._prefixes) else False
+        starts, stops = self._first[at], self._first[at + known]
+        room = (stops - starts).sum()
+        bounds, features, values = np.zeros_like(indptr), np.empty(room, dtype=np.int32), np.empty(room)
+        _worth(indptr, _spans(indptr), starts, stops, self._spans, bounds, features, values)
+        return bounds, features[: bounds[-1]], values[: bounds[-1]]
 
 
-@compiled
-def _paths(leaves: np.ndarray, parents: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The nodes from each leaf up to the root, as offsets and nodes; and every node's depth."""
-    depths, indptr = np.ones(len(parents), dtype=np.int64), np.zeros(len(leaves) + 1, dtype=np.int64)
-    for node, parent in enumerate(parents):
-        depths[node] += depths[parent] if parent >= 0 else 0
-    for i, leaf in enumerate(leaves):
-        indptr[i + 1] = indptr[i] + depths[leaf]
-    nodes = np.empty(indptr[-1], dtype=np.int64)
-    for i, node in enumerate(leaves):
-        for k in range(indptr[i], indptr[i + 1]):
-            nodes[k], node = node, parents[node]
-    return indptr, nodes, depths
+def _spans(indptr: np.ndarray) -> np.ndarray:
+    return np.maximum(np.diff(indptr) - 1, 1)
 
 
 @compiled
 def _worth(
-    leaves: np.ndarray,
+    indptr: np.ndarray,
     spans: np.ndarray,
-    parents: np.ndarray,
-    depths: np.ndarray,
-    first: np.ndarray,
-    others: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each URL and each feature of its prefixes: 1 / M, if the prefix has at most M segments."""
-    indptr, features, values = np.zeros(len(leaves) + 1, dtype=np.int64), np.empty(0, dtype=np.int32), np.empty(0)
-    for writing in (False, True):  # count first
-        count = 0
-        for i, node in enumerate(leaves):
-            while node >= 0:
-                for feature in range(first[node], first[node + 1]):
-                    larger = max(spans[i], others[feature])
-                    if depths[node] <= larger and writing:
-                        features[count], values[count] = feature, 1 / larger
-                    count += depths[node] <= larger
-                node = parents[node]
-            indptr[i + 1] = count
-        if not writing:
-            features, values = np.empty(count, dtype=np.int32), np.empty(count)
-    return indptr, features, values
+    starts: np.ndarray,
+    stops: np.ndarray,
+    feature_spans: np.ndarray,
+    bounds: np.ndarray,
+    features: np.ndarray,
+    values: np.ndarray,
+) -> None:
+    """Fill the last three. Each feature of a URL's prefix is worth 1 / M, if the prefix has at most M segments."""
+    count = 0
+    for url in range(len(spans)):
+        for prefix in range(indptr[url], indptr[url + 1]):
+            depth = prefix - indptr[url] + 1
+            for feature in range(starts[prefix], stops[prefix]):
+                larger = max(spans[url], feature_spans[feature])
+                if depth <= larger:
+                    features[count], values[count] = feature, 1 / larger
+                    count += 1
+        bounds[url + 1] = count
