@@ -34,7 +34,7 @@ def vat(D: ArrayLike | Sessions) -> tuple[np.ndarray, np.ndarray]:
     array([0, 2, 1])
     """
     matrix = as_relation(D).dense()
-    order, _ = _prim(matrix, int(matrix.argmax()) // len(matrix))
+    order, _ = _prim(matrix)
     return matrix[np.ix_(order, order)], order
 
 
@@ -62,22 +62,21 @@ def ivat(D: ArrayLike | Sessions) -> tuple[np.ndarray, np.ndarray]:
     [0.0, 0.2, 0.9]
     """
     matrix = as_relation(D).dense()
-    order, steps = _prim(matrix, int(matrix.argmax()) // len(matrix))
+    order, steps = _prim(matrix)
     out = np.empty_like(matrix)
     _longest_steps(steps, out)
     return out, order
 
 
-@compiled
-def _prim(matrix: np.ndarray, start: int) -> tuple[np.ndarray, np.ndarray]:
+def _prim(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The order in which objects join the minimum spanning tree, and the length of the edge that joins each."""
     n = len(matrix)
-    order, steps = np.full(n, start), np.zeros(n)
-    gap, outside = np.full(n, np.inf), np.ones(n, dtype=np.bool_)
+    order, steps = np.full(n, matrix.argmax() // n), np.zeros(n)
+    gap, inside = np.full(n, np.inf), np.zeros(n, dtype=bool)
     for k in range(1, n):
-        outside[order[k - 1]], row, steps[k] = False, matrix[order[k - 1]], np.inf
-        for j in range(n):
-            gap[j] = min(gap[j], row[j]) if outside[j] else np.inf
+        inside[order[k - 1]] = True
+        np.minimum(gap, matrix[order[k - 1]], out=gap)
+        gap[inside] = np.inf
         order[k] = gap.argmin()
         steps[k] = gap[order[k]]
     return order, steps

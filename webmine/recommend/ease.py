@@ -8,6 +8,7 @@ from scipy.sparse import csr_matrix, diags
 
 from ..compilation import Sparse, arrays, compiled
 from ..estimator import require_count
+from ..memory import blocks
 from ..parallel import spread
 from ..sessions import Sessions
 from . import ranking
@@ -80,31 +81,43 @@ def _blockwise_weights(gram: csr_matrix, n_related: int) -> csr_matrix:
     # Counts are divided by the root of the other page's own, so that popular pages do not fill every block.
     inverse = ranking.keep_largest(gram @ diags(gram.diagonal() ** -0.5), n_related + 1)
     gram.sort_indices()
-    spread(_invert_blocks, arrays(gram), arrays(inverse), work=inverse.nnz * n_related, shared=True)
+    spread(_invert_blocks, arrays(gram), inverse, work=inverse.nnz * n_related, shared=True)
     weights = inverse @ diags(-1 / inverse.diagonal())
     weights.setdiag(0)
     return weights
 
 
-@compiled
-def _invert_blocks(gram: Sparse, inverse: Sparse, part: int, parts: int) -> None:
+def _invert_blocks(gram: Sparse, inverse: csr_matrix, part: int, parts: int) -> None:
     """Overwrite each row of `inverse` with that row of the inverse of a block of `gram`: the block of its columns."""
-    (indptr, pages, counts), (block_indptr, block_pages, out) = gram, inverse
-    place = np.full(len(indptr) - 1, -1)
-    for page in range(part, len(place), parts):
-        members = block_pages[block_indptr[page] : block_indptr[page + 1]]
-        place[members] = np.arange(len(members))
-        block = np.zeros((len(members), len(members)))
-        for i, member in enumerate(members):
+    sizes, place = np.diff(inverse.indptr), np.full(inverse.shape[0], -1)
+    for size in np.unique(sizes):  # blocks of one size are solved together
+        alike = np.flatnonzero(sizes == size)[part::parts]
+        for run in blocks(len(alike), size**2, values=2**17):
+            entries = inverse.indptr[alike[run], None] + np.arange(size)
+            members = inverse.indices[entries].astype(np.int64)
+            squares = np.zeros((len(members), size, size))
+            _gather_blocks(gram, members, place, squares)
+            itself = members == alike[run, None]
+            inverse.data[entries] = np.linalg.solve(squares, itself[:, :, None])[:, :, 0]
+
+
+@compiled
+def _gather_blocks(gram: Sparse, members: np.ndarray, place: np.ndarray, out: np.ndarray) -> None:
+    """For each row of `members`, those rows and columns of `gram`. `place` is -1 for each page, before and after."""
+    indptr, pages, counts = gram
+    for block, chosen in enumerate(members):
+        for i, member in enumerate(chosen):
+            place[member] = i
+        for i, member in enumerate(chosen):
             start, stop = indptr[member], indptr[member + 1]
-            if stop - start < 20 * len(members):
+            if stop - start < 20 * len(chosen):
                 for k in range(start, stop):
                     if place[pages[k]] >= 0:
-                        block[i, place[pages[k]]] = counts[k]
+                        out[block, i, place[pages[k]]] = counts[k]
             else:  # a hub's row is too long to read through
-                for j, other in enumerate(members):
+                for j, other in enumerate(chosen):
                     k = start + np.searchsorted(pages[start:stop], other)
                     if k < stop and pages[k] == other:
-                        block[i, j] = counts[k]
-        out[block_indptr[page] : block_indptr[page + 1]] = np.linalg.solve(block, (members == page) * 1.0)
-        place[members] = -1
+                        out[block, i, j] = counts[k]
+        for member in chosen:
+            place[member] = -1

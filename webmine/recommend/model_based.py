@@ -11,7 +11,7 @@ from sklearn.base import clone
 
 from ..cluster.base import Clusterer
 from ..cluster.rfsc import RFSC
-from ..compilation import compiled
+from ..compilation import Sparse, arrays, compiled
 from ..profiles.profile import Profile, usage_profiles, weight_matrix
 from ..sessions import Sessions
 from .base import Recommender
@@ -104,33 +104,23 @@ class ModelBased(ClusterRecommender):
     def score(self, active: Sessions, n: int) -> csr_matrix:
         match = self.seen(active) @ self._transposed
         match.data /= self._norms[match.indices] * np.repeat(np.sqrt(active.lengths), np.diff(match.indptr))  # eq. T20
-        weights = self._weights
-        best = _highest(
-            match.indptr, match.indices, match.data, weights.indptr, weights.indices, weights.data, weights.shape[1]
-        )
-        return csr_matrix(best, shape=(len(active), weights.shape[1]))
+        shape = len(active), self._weights.shape[1]
+        room = min(np.diff(self._weights.indptr)[match.indices].sum(), shape[0] * shape[1])
+        best = np.zeros(shape[0] + 1, dtype=np.int64), np.empty(room, dtype=np.int32), np.zeros(room)
+        _highest(arrays(match), arrays(self._weights), best, np.full(shape[1], -1))
+        return csr_matrix(best[::-1], shape=shape)
 
 
 @compiled
-def _highest(
-    indptr: np.ndarray,
-    profiles: np.ndarray,
-    match: np.ndarray,
-    page_indptr: np.ndarray,
-    pages: np.ndarray,
-    weights: np.ndarray,
-    n_pages: int,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Eq. T19 as a sparse matrix: for each session and page, the highest score that a profile gives."""
-    most = min(np.diff(page_indptr)[profiles].sum(), (len(indptr) - 1) * n_pages)
-    scores, columns, bounds = np.zeros(most), np.empty(most, dtype=np.int32), np.zeros(len(indptr), dtype=np.int64)
-    place, count = np.full(n_pages, -1), 0
+def _highest(matches: Sparse, profiles: Sparse, out: Sparse, place: np.ndarray) -> None:
+    """Eq. T19: for each session and page, the highest score that a profile gives. `place` starts as -1 for each."""
+    (indptr, matched, match), (page_indptr, pages, weights), (bounds, columns, scores) = matches, profiles, out
+    count = 0
     for row in range(len(indptr) - 1):
         for i in range(indptr[row], indptr[row + 1]):
-            for k in range(page_indptr[profiles[i]], page_indptr[profiles[i] + 1]):
+            for k in range(page_indptr[matched[i]], page_indptr[matched[i] + 1]):
                 if place[pages[k]] < bounds[row]:
                     place[pages[k]], columns[count] = count, pages[k]
                     count += 1
                 scores[place[pages[k]]] = max(scores[place[pages[k]]], np.sqrt(weights[k] * match[i]))
         bounds[row + 1] = count
-    return scores[:count], columns[:count], bounds

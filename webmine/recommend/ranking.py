@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from ..compilation import Sparse, arrays, compiled
+from ..sessions import offsets
 
 EMPTY = np.iinfo(np.int64).max  # the id of a place that is not taken
 
@@ -66,23 +67,18 @@ def _offer_scores(
 
 def keep_largest(matrix: csr_matrix, count: int) -> csr_matrix:
     """The same matrix with only the `count` largest values of each row. Ties go to the first column."""
-    matrix = csr_matrix(matrix)
-    indptr = np.append(0, np.minimum(np.diff(matrix.indptr), count).cumsum())
-    values, columns = _largest(arrays(matrix), indptr)
-    return csr_matrix((values, columns, indptr), shape=matrix.shape)
+    keys, columns = empty_heaps(matrix.shape[0], min(count, matrix.shape[1]), np.inf)
+    _offer_entries(keys, columns, arrays(csr_matrix(matrix)))
+    kept = columns != EMPTY
+    return csr_matrix((-keys[kept], columns[kept], offsets(kept.sum(axis=1))), shape=matrix.shape)
 
 
 @compiled
-def _largest(matrix: Sparse, kept_indptr: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _offer_entries(keys: np.ndarray, ids: np.ndarray, matrix: Sparse) -> None:
     indptr, columns, values = matrix
-    kept_values, kept_columns = np.empty(kept_indptr[-1]), np.empty(kept_indptr[-1], dtype=np.int32)
-    for row in range(len(indptr) - 1):
-        start, stop = kept_indptr[row], kept_indptr[row + 1]
-        keys, ids = np.full((1, stop - start), np.inf), np.full((1, stop - start), EMPTY)
+    for row in range(len(keys)):
         for k in range(indptr[row], indptr[row + 1]):
-            offer(keys, ids, 0, -values[k], int(columns[k]))
-        kept_values[start:stop], kept_columns[start:stop] = -keys[0], ids[0]
-    return kept_values, kept_columns
+            offer(keys, ids, row, -values[k], np.int64(columns[k]))
 
 
 def least_columns(values: np.ndarray, count: int) -> np.ndarray:
@@ -104,20 +100,28 @@ def _offer_rows(keys: np.ndarray, ids: np.ndarray, values: np.ndarray) -> None:
 def highest(values: np.ndarray, count: int) -> np.ndarray:
     """The places of up to `count` highest positive values, in no order. Ties go to the first places.
 
-    For hundreds of winners this is faster than a heap: a histogram finds the few values that need sorting.
+    For hundreds of winners this is faster than a heap: a histogram leaves only a few values to the heap.
     """
+    top = 0.0
+    for value in values:
+        top = max(top, value)
     places, found = np.empty(len(values) + 1, dtype=np.int64), 0
-    if not len(values) or values.max() <= 0:
+    if top == 0:
         return places[:0]
-    bins = (values * (255 / values.max())).astype(np.uint8)
-    sizes, cut, above = np.bincount(bins, minlength=256), 255, 0
+    sizes, scale = np.zeros(256, dtype=np.int64), 255 / top
+    for value in values:
+        sizes[int(value * scale)] += 1
+    cut, above = 255, 0
     while cut > 0 and above + sizes[cut] < count:
         above += sizes[cut]
         cut -= 1
-    for i in range(len(values)):
+    keys, border = np.zeros((1, count - above)), np.zeros((1, count - above), dtype=np.int64)
+    for i, value in enumerate(values):
         places[found] = i
-        found += bins[i] > cut
-    border = np.flatnonzero((bins == cut) & (values > 0))
-    border = border[np.argsort(-values[border], kind="mergesort")[: count - found]]
-    places[found : found + len(border)] = border
-    return places[: found + len(border)]
+        found += int(value * scale) > cut
+        if int(value * scale) == cut and value > 0:
+            offer(keys, border, np.int64(0), -value, i)
+    for k in range(count - above):
+        places[found] = border[0, k]
+        found += keys[0, k] < 0
+    return places[:found]

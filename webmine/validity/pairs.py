@@ -37,16 +37,15 @@ def distance_ratio(p: Partition) -> float:
 
 def rhee_oh(p: Partition) -> float:
     """I_G: the membership-weighted squared distance of pairs across clusters over that of pairs within one."""
-    within, across = _weighted_pairs(p.space.matrix, np.ascontiguousarray(p.u))
+    u = np.ascontiguousarray(p.u)
+    within, across = _weighted_pairs(p.space.matrix, u, u.argmax(axis=1), np.sort(u, axis=1)[:, -2].copy())
     return ratio(across / p.n**2, within / (p.n * (p.n - 1)), NO_WIDTH)
 
 
 @compiled
-def _weighted_pairs(matrix: np.ndarray, u: np.ndarray) -> tuple[float, float]:
-    """Both sums of I_G over ordered pairs."""
+def _weighted_pairs(matrix: np.ndarray, u: np.ndarray, best: np.ndarray, second: np.ndarray) -> tuple[float, float]:
+    """Both sums of I_G over ordered pairs, given each object's best cluster and its second highest membership."""
     n, c = u.shape
-    best = np.array([row.argmax() for row in u])
-    second = np.array([np.sort(row)[-2] for row in u])
     within = across = 0.0
     for a in range(n):
         for b in range(a):
