@@ -11,7 +11,7 @@ import webmine as wm
 
 PACKAGE = Path(wm.__file__).parent
 LAYERS = (
-    "compilation memory parallel estimator equations logs sessions datasets similarity "
+    "compilation sparse memory parallel estimator equations logs sessions datasets similarity "
     "cluster validity profiles recommend stats compendium builder __main__"
 )
 ONLY_IN = dict.fromkeys(["matplotlib", "seaborn", "IPython"], "compendium")

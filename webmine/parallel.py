@@ -24,10 +24,20 @@ def spread(task: Callable[..., T], *args: Any, work: float, shared: bool = False
     if shared or not on_cluster():
         # The kernels release the GIL, so threads do; and joblib polls every 10 ms, as long as many tasks take.
         parts = joblib.parallel.ThreadingBackend().effective_n_jobs(-1 if on_cluster() else n_jobs or -1)
+        if parts == 1:
+            return [task(*args, 0, 1)]
         with ThreadPoolExecutor(parts) as pool:
-            return list(pool.map(lambda part: task(*args, part, parts), range(parts)))
+            return list(pool.map(lambda part: _on_this_thread(task, *args, part, parts), range(parts)))
     parts = 4 * backend.effective_n_jobs(n_jobs or -1)  # a worker that dies then loses little
     return submit(partial(task, *args, part, parts) for part in range(parts))
+
+
+def _on_this_thread(task: Callable[..., T], *args: Any) -> T:
+    """The cores are all at work, so the task spreads nothing further."""
+    import joblib
+
+    with joblib.parallel_config(backend="threading", n_jobs=1):
+        return task(*args)
 
 
 def on_cluster() -> bool:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from functools import wraps
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,7 +12,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..estimator import Estimator, require_count
 from ..logs.urls import Speller
+from ..parallel import spread
 from ..sessions import Sessions, offsets
+from ..sparse import Sparse, arrays
 from . import ranking
 
 SessionsLike = Sessions | Iterable[Iterable[str]]
@@ -46,6 +48,7 @@ class Recommender(Estimator, ABC):
     """
 
     _BATCH: ClassVar[int] = 4096  # active sessions scored at a time
+    _WORK_OF_A_VISIT: ClassVar[int] = 0  # for `spread`; above 0 only where threads may call `score` side by side
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -153,13 +156,20 @@ class Recommender(Estimator, ABC):
         list of lists of str
         """
         require_count("n", n, least=0)
-        active, urls = self.spelled(sessions), self.sessions_.pages
+        active = self.spelled(sessions)
         if not n:
             return [[] for _ in range(len(active))]
         allow_seen = self.recommends_seen if allow_seen is None else allow_seen
-        lists = []
-        for start in range(0, len(active), self._BATCH):
-            batch = active if len(active) <= self._BATCH else active[start : start + self._BATCH]
+        work = len(active) * self._WORK_OF_A_VISIT
+        return list(chain.from_iterable(spread(self._lists, active, n, allow_seen, work=work, shared=True)))
+
+    def _lists(self, active: Sessions, n: int, allow_seen: bool, part: int, parts: int) -> list[list[str]]:
+        """The lists for one part of the visitors."""
+        first, last = len(active) * part // parts, len(active) * (part + 1) // parts
+        urls, lists = self.sessions_.pages, []
+        for start in range(first, last, self._BATCH):
+            stop = min(start + self._BATCH, last)
+            batch = active if stop - start == len(active) else active[start:stop]
             best = self.best_pages(batch, self.score(batch, n), n, allow_seen=allow_seen)
             found = [urls[page] for page in best[best >= 0].tolist()]
             lists += [found[a:b] for a, b in pairwise(offsets((best >= 0).sum(axis=1)).tolist())]
@@ -208,7 +218,7 @@ class Recommender(Estimator, ABC):
         scores, shape = csr_matrix(scores), (len(active), len(self._rank))
         if scores.shape != shape:
             raise ValueError(f"score must return active sessions x training pages, {shape}; got {scores.shape}.")
-        excluded = csr_matrix(shape) if allow_seen else self.seen(active)
+        excluded = arrays(csr_matrix(shape)) if allow_seen else self._seen(active)
         return ranking.best_columns(scores, n, excluded, self._rank, self._by_rank)
 
     def known_entries(self, active: Sessions) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -263,8 +273,11 @@ class Recommender(Estimator, ABC):
         sparse matrix of shape (n_active, n_training_pages)
             1 where the session holds the page.
         """
+        return csr_matrix(self._seen(active)[::-1], shape=(len(active), len(self.sessions_.pages)))
+
+    def _seen(self, active: Sessions) -> Sparse:
         indptr, pages, _ = self.known_entries(active)
-        return csr_matrix((np.ones(len(pages)), pages, indptr), shape=(len(active), len(self.sessions_.pages)))
+        return indptr, pages.astype(np.int32), np.ones(len(pages))
 
 
 def _or_mean_f1(score_pages: Callable[..., Any]) -> Callable[..., Any]:

@@ -6,11 +6,12 @@ import numpy as np
 from scipy.linalg import lapack
 from scipy.sparse import csr_matrix, diags
 
-from ..compilation import Sparse, arrays, compiled
+from ..compilation import compiled
 from ..estimator import require_count
 from ..memory import blocks
 from ..parallel import spread
 from ..sessions import Sessions
+from ..sparse import Sparse, arrays
 from . import ranking
 from .base import Recommender
 

@@ -61,6 +61,7 @@ class FuzzyHybrid(ClusterRecommender):
     """
 
     _BATCH: ClassVar[int] = 16_384  # queries that share a cluster share its tiles
+    _WORK_OF_A_VISIT: ClassVar[int] = 1000
 
     def __init__(
         self,
@@ -108,7 +109,7 @@ class FuzzyHybrid(ClusterRecommender):
         low, high = low[query, place], high[query, place]
         order = np.lexsort((low, place > 1))  # the nearest cluster first: its neighbours keep most others out
         windows = Windows(query[order], low[order], high[order])
-        return self._index.votes(self._index.neighbours(active, self.seen(active), windows, self.n_neighbors))
+        return self._index.votes(self._index.neighbours(active, self._seen(active), windows, self.n_neighbors))
 
 
 @compiled

@@ -1,5 +1,7 @@
 """Memory-based collaborative filtering (thesis 2.5): search all training sessions for the nearest."""
 
+from typing import ClassVar
+
 import numpy as np
 from scipy.sparse import csr_matrix
 
@@ -40,6 +42,8 @@ class MemoryBased(Recommender):
     ['/a/2', '/c']
     """
 
+    _WORK_OF_A_VISIT: ClassVar[int] = 1000
+
     def __init__(self, *, n_neighbors: int = NEIGHBOURS, measure: str | Measure = "cbss") -> None:
         self.n_neighbors = n_neighbors
         self.measure = measure
@@ -69,5 +73,5 @@ class MemoryBased(Recommender):
         """
         queries = locality_order(active.indptr, active.indices, np.arange(len(active)))
         everyone = Windows(queries, np.zeros_like(queries), np.full_like(queries, self.n_candidates_))
-        neighbours = self._index.neighbours(active, self.seen(active), everyone, self.n_neighbors)
-        return [self._index.votes(neighbours.power(power)) for power in powers]
+        indptr, nearest, similarities = self._index.neighbours(active, self._seen(active), everyone, self.n_neighbors)
+        return [self._index.votes((indptr, nearest, similarities**power)) for power in powers]

@@ -11,9 +11,9 @@ from sklearn.base import clone
 
 from ..cluster.base import Clusterer
 from ..cluster.rfsc import RFSC
-from ..compilation import Sparse, arrays, compiled
 from ..profiles.profile import Profile, usage_profiles, weight_matrix
 from ..sessions import Sessions
+from ..sparse import arrays, product
 from .base import Recommender
 
 
@@ -104,23 +104,6 @@ class ModelBased(ClusterRecommender):
     def score(self, active: Sessions, n: int) -> csr_matrix:
         match = self.seen(active) @ self._transposed
         match.data /= self._norms[match.indices] * np.repeat(np.sqrt(active.lengths), np.diff(match.indptr))  # eq. T20
-        shape = len(active), self._weights.shape[1]
-        room = min(np.diff(self._weights.indptr)[match.indices].sum(), shape[0] * shape[1])
-        best = np.zeros(shape[0] + 1, dtype=np.int64), np.empty(room, dtype=np.int32), np.zeros(room)
-        _highest(arrays(match), arrays(self._weights), best, np.full(shape[1], -1))
-        return csr_matrix(best[::-1], shape=shape)
-
-
-@compiled
-def _highest(matches: Sparse, profiles: Sparse, out: Sparse, place: np.ndarray) -> None:
-    """Eq. T19: for each session and page, the highest score that a profile gives. `place` starts as -1 for each."""
-    (indptr, matched, match), (page_indptr, pages, weights), (bounds, columns, scores) = matches, profiles, out
-    count = 0
-    for row in range(len(indptr) - 1):
-        for i in range(indptr[row], indptr[row + 1]):
-            for k in range(page_indptr[matched[i]], page_indptr[matched[i] + 1]):
-                if place[pages[k]] < bounds[row]:
-                    place[pages[k]], columns[count] = count, pages[k]
-                    count += 1
-                scores[place[pages[k]]] = max(scores[place[pages[k]]], np.sqrt(weights[k] * match[i]))
-        bounds[row + 1] = count
+        n_pages = self._weights.shape[1]
+        indptr, pages, highest = product(arrays(match), arrays(self._weights), n_pages, highest=True)
+        return csr_matrix((np.sqrt(highest), pages, indptr), shape=(len(active), n_pages))  # eq. T19

@@ -3,14 +3,15 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..compilation import Sparse, arrays, compiled
+from ..compilation import compiled
 from ..sessions import offsets
+from ..sparse import Sparse, arrays
 
 EMPTY = np.iinfo(np.int64).max  # the id of a place that is not taken
 
 
 @compiled
-def offer(keys: np.ndarray, ids: np.ndarray, row: int, key: float, id_: int) -> None:
+def offer(keys: np.ndarray, ids: np.ndarray, row: int | np.int64, key: float, id_: int | np.int64) -> None:
     """Keep (key, id) if it is among the least pairs of the row, which is a heap with its greatest pair first."""
     if key > keys[row, 0] or (key == keys[row, 0] and id_ > ids[row, 0]):
         return
@@ -37,10 +38,10 @@ def in_order(keys: np.ndarray, ids: np.ndarray) -> np.ndarray:
     return np.take_along_axis(ids, np.lexsort((ids, keys), axis=1), axis=1)
 
 
-def best_columns(scores: csr_matrix, n: int, excluded: csr_matrix, rank: np.ndarray, by_rank: np.ndarray) -> np.ndarray:
+def best_columns(scores: csr_matrix, n: int, excluded: Sparse, rank: np.ndarray, by_rank: np.ndarray) -> np.ndarray:
     """Rows x n: the columns of the highest positive scores, padded with -1. Ties go to the column of lowest rank."""
     heaps = empty_heaps(scores.shape[0], min(n, len(rank)), 0)
-    _offer_scores(*heaps, arrays(scores), arrays(excluded)[:2], rank)
+    _offer_scores(*heaps, arrays(scores), excluded[:2], rank)
     ranks = in_order(*heaps)
     return np.where(ranks == EMPTY, -1, by_rank.take(ranks, mode="clip"))
 

@@ -8,9 +8,10 @@ from scipy.sparse import csr_matrix, diags
 from sklearn.preprocessing import normalize
 
 from ..cluster.rfsc import RFSC
-from ..compilation import Sparse, arrays, compiled
+from ..compilation import compiled
 from ..sessions import Sessions
 from ..similarity.measures import Measure
+from ..sparse import Sparse, arrays
 from . import ranking
 from .base import Recommender
 from .baselines import Popularity, SequentialRules

@@ -5,9 +5,10 @@ from typing import ClassVar
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..compilation import Sparse, arrays, compiled
+from ..compilation import compiled
 from ..estimator import require_count
 from ..sessions import Sessions
+from ..sparse import Sparse, arrays
 from . import ranking
 from .base import Recommender
 
@@ -52,6 +53,7 @@ class STAN(Recommender):
     """
 
     _BATCH: ClassVar[int] = 1024
+    _WORK_OF_A_VISIT: ClassVar[int] = 4000
 
     def __init__(
         self,

@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_matrix, identity
 
-from ..compilation import Sparse, arrays
 from ..memory import blocks
 from ..parallel import spread
 from ..sessions import Sessions, offsets, ranges
+from ..sparse import Sparse, arrays
 from . import kernel
 from .measures import Measure
 from .urls import UrlTree
@@ -87,11 +87,12 @@ class SessionIndex:
         """
         slot = np.full(self.targets.n_features, -1, dtype=np.int32)
         used, everyone = np.empty_like(slot), np.arange(self.size)
-        rows, buffer = np.empty(HEIGHT, dtype=np.int64), kernel.aligned_zeros(1, HEIGHT * min(WIDTH, len(members)))[0]
+        height = min(HEIGHT, self.size)
+        rows, buffer = np.empty(height, dtype=np.int64), kernel.aligned_zeros(1, height * min(WIDTH, len(members)))[0]
         for start in range(part * WIDTH, len(members), parts * WIDTH):
             columns = np.arange(start, min(start + WIDTH, len(members)))
             table = kernel.load(queries, members[columns], slot, used)
-            out = buffer[: HEIGHT * len(columns)].reshape(HEIGHT, -1)
+            out = buffer[: height * len(columns)].reshape(height, len(columns))
             among = everyone[start if triangle else 0 :]
             while len(among):
                 count, passed = kernel.scan(table, slot, self.targets, among, rows, out)

@@ -13,7 +13,7 @@ import numpy as np
 from ..compilation import compiled
 
 # Similarities are rounded to 12 digits, so that ties are exact ties and zeros exact zeros in any order of summation.
-_GRID = 2.0**40
+GRID = 2.0**40
 
 
 class Queries(NamedTuple):
@@ -122,7 +122,7 @@ def scan(
             for column in range(width):
                 similarity = min(max(by_urls[column], by_cosine[column]), 1.0)  # eq. T2
                 by_urls[column], by_cosine[column] = 0, 0
-                d = 1 - np.rint(similarity * _GRID) / _GRID  # eq. T5
+                d = 1 - np.rint(similarity * GRID) / GRID  # eq. T5
                 out[np.uint64(count), column] = d * d if squared else d
             rows[count] = target
             count += 1
