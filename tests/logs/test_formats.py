@@ -23,6 +23,7 @@ def test_every_form_gives_the_same_sessions(tmp_path, form):
 @pytest.mark.parametrize("form", ["windows", "IIS", "spreadsheet", "date and time apart", "Docker"])
 def test_the_size_of_a_block_does_not_matter(tmp_path, monkeypatch, form):
     monkeypatch.setattr(files, "BLOCK", 150)
+    monkeypatch.setattr(files, "PIECE", 100)
     sessions = wm.load_sessions(write(tmp_path, FORMS[form]))
     assert sessions.to_clicks() == SESSIONS
     assert sessions.ledger.lines_read == len(FORMS[form].splitlines())

@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs, so that --help is instant."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -31,6 +33,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(function)
     def guarded(**arguments: Any) -> None:
+        atexit.register(gc.freeze)  # or Python spends its last twentieth of a second on collecting garbage
         try:
             with stoppable():
                 function(**arguments)

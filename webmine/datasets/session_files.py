@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -59,7 +60,7 @@ def _recognise(path: Path, day_first: bool | None) -> Reader | None:
 
 
 def _join(parts: list[Clicks], checksum: str) -> ReadyMade:
-    urls = [url for part in parts for url in part.pages]
+    urls = list(chain.from_iterable(part.pages for part in parts))
     if not urls:
         raise LogError(f"{parts[0].name} is empty: it holds no sessions.")
     pages = sorted(set(urls))

@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from . import exports, files, tables
@@ -48,7 +49,7 @@ class Batches:
                 self._read_parquet(path)
             else:
                 for header, text in self._sections(file, named):
-                    self.waiting[header].append((self.inventory.add_lines(text.count("\n") + 1), text))
+                    self.waiting[header].append((self.inventory.add_lines(_count_lines(text)), text))
                     self.characters += len(text)
                     if self.characters >= files.BLOCK:
                         self._start_waiting()
@@ -141,3 +142,8 @@ class Batches:
             self.inventory.count_requests(requests["line"].to_numpy())
         if len(left):
             self.inventory.count_others(left)
+
+
+def _count_lines(text: str) -> int:
+    """As `text.count("\\n") + 1`, which is several times slower and keeps the parsing threads waiting."""
+    return int(np.count_nonzero(np.frombuffer(text.encode(), dtype=np.uint8) == ord("\n"))) + 1

@@ -107,7 +107,7 @@ class _Sieve:
 def _in_order(traffic: Traffic, keep: np.ndarray) -> np.ndarray:
     """The positions of the kept requests, by visitor or ready-made session, and then by time."""
     rows = np.flatnonzero(keep)
-    order = [traffic.numbers("order", 0)[rows]] if traffic.given else []
+    order = [traffic.numbers("order", 0)[rows]] if traffic.given and "order" in traffic.requests.columns else []
     return rows[np.lexsort((*order, traffic.time[rows], traffic.owner[rows]))]
 
 

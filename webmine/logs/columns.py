@@ -18,11 +18,14 @@ def per_value(values: pl.Series, **columns: pl.Expr) -> pl.DataFrame:
 
 def recode(column: pl.Series, change: pl.Expr) -> pl.Series:
     """A categorical column with `change`, an expression of `VALUE`, made to its distinct values."""
-    old = column.unique().drop_nulls()
+    old = _distinct(column)
     new = old.cast(pl.String).to_frame("value").select(change).to_series().cast(column.dtype)
-    if new.equals(old):
-        return column
-    return new.append(new.clear(1)).gather(_positions(column, old)).alias(column.name)
+    changed = old.ne_missing(new)
+    return column.replace(old.filter(changed), new.filter(changed)) if changed.any() else column
+
+
+def _distinct(column: pl.Series) -> pl.Series:
+    return column.unique(maintain_order=True).drop_nulls()  # in order, polars hashes; otherwise it sorts all rows
 
 
 def without(lines: pl.DataFrame, numbers: pl.Series) -> pl.DataFrame:
@@ -33,8 +36,8 @@ def without(lines: pl.DataFrame, numbers: pl.Series) -> pl.DataFrame:
 def factorize(frame: pl.DataFrame, name: str) -> tuple[np.ndarray, list[str]]:
     """A categorical column as positions in its sorted distinct values, with -1 for null or for no such column."""
     if name not in frame.columns:
-        return np.full(len(frame), -1, dtype=np.int32), []
-    values = frame[name].unique().drop_nulls().sort()
+        return np.broadcast_to(np.int32(-1), len(frame)), []
+    values = _distinct(frame[name]).sort()
     return _positions(frame[name], values), values.to_list()
 
 

@@ -21,6 +21,7 @@ Source = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 MAX_LINE = 1_000_000  # characters
 BLOCK = 8_000_000  # characters parsed at a time
+PIECE = 1_000_000  # characters read at a time; no more than MAX_LINE, so that only the last line can be too long
 
 #: What reading a damaged, cut or forbidden file may raise.
 DAMAGE = (
@@ -153,14 +154,10 @@ def explain_damage(name: str, error: Exception) -> str:
 def blocks(name: str, stream: IO[bytes]) -> Iterator[str]:
     """Runs of whole lines, without their last line end."""
     text = io.TextIOWrapper(stream, encoding="utf-8", errors="backslashreplace")
-    while block := text.read(BLOCK):
-        if block.endswith("\n"):
-            block = block[:-1]
-        else:
-            block += text.readline(MAX_LINE + 1).removesuffix("\n")
-        start = 0
-        while len(block) - start > MAX_LINE:
-            start = block.rfind("\n", start, start + MAX_LINE + 1) + 1
-            if not start:
-                raise LogError(f"{name} has a line of over {MAX_LINE:,} characters, the limit.")
+    while block := text.read(PIECE):
+        if not block.endswith("\n"):
+            block += text.readline(MAX_LINE + 1)
+        block = block.removesuffix("\n")
+        if len(block) - block.rfind("\n") - 1 > MAX_LINE:
+            raise LogError(f"{name} has a line of over {MAX_LINE:,} characters, the limit.")
         yield block.removeprefix("\ufeff")

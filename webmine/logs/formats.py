@@ -34,7 +34,7 @@ _ENVOY_END = (
 )
 COMBINED = "Combined"
 FORMATS = [
-    (COMBINED, rf'^(?P<address>[^ ",]+) - (?P<user>{WORD}) {_COMBINED_END}'),
+    (COMBINED, rf'^(?P<address>[^ ",]+) - (?:-|(?P<user>[^ -][^ ]*)) {_COMBINED_END}'),
     (COMBINED, rf"^(?P<who>[^\[]+){_COMBINED_END}"),
     ("AWS Application Load Balancer", rf"^(?:https?|h2|grpcs|wss?) {_LOAD_BALANCER}"),
     ("AWS Classic Load Balancer", rf"^{_LOAD_BALANCER}"),

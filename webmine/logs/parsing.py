@@ -50,8 +50,6 @@ class Parser:
 def numbered(pieces: list[tuple[int, str]]) -> pl.DataFrame:
     """The lines of runs of text, given the number of each run's first line."""
     starts, texts = zip(*pieces, strict=True)
-    if len(pieces) == 1:
-        return pl.Series("text", texts).str.split("\n")[0].to_frame("text").with_row_index("line", starts[0])
     runs = pl.DataFrame([pl.Series("start", starts, pl.UInt32), pl.Series("text", texts).str.split("\n")])
     numbers = pl.int_ranges("start", pl.col("start") + pl.col("text").list.len(), dtype=pl.UInt32)
     return runs.select(line=numbers, text="text").explode("line", "text")
