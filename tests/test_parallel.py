@@ -72,7 +72,7 @@ def test_a_worker_that_is_killed_midway_changes_nothing(client, sessions, tmp_pa
 
     cases = [(size, sessions[:size]) for size in range(100, 700, 100)]
     expected, centres = grid(experiment, cases), wm.RFSC(12).fit(sessions).medoid_indices_
-    monkeypatch.setattr("webmine.similarity.relation.spread", fragile_spread)
+    monkeypatch.setattr("webmine.similarity.relation.base.spread", fragile_spread)
     with joblib.parallel_config(backend="dask", n_jobs=-1):
         pd.testing.assert_frame_equal(grid(experiment, cases), expected)
         client.wait_for_workers(2, timeout=60)

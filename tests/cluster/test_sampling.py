@@ -31,7 +31,7 @@ def test_everyone_is_placed_in_blocks_as_from_the_matrix(sessions, model, measur
         np.testing.assert_allclose(model.memberships_, eq.cmeans_memberships(distances, 1.2), atol=1e-9)
     else:
         distances = R[:, model.medoid_indices_]
-        assert np.isin(model.medoid_indices_, model.sample_indices_).all()
+        assert isinstance(model, wm.RFSC) or np.isin(model.medoid_indices_, model.sample_indices_).all()
     assert (model.labels_[others] == distances[others].argmin(axis=1)).all()
     assert np.isfinite(wm.validity_indices(model, part, ["xie_beni", "kwon"])).all()
 
@@ -42,13 +42,40 @@ def test_the_objective_is_at_most_two_percent_worse(sessions, kind):
     assert 0.9 * exact.objective_ < sampled.objective_ < 1.02 * exact.objective_
 
 
+def test_sampled_arca_is_as_good_by_eq_t6_on_the_whole_matrix(sessions):
+    """Six sessions to a cluster: without more rows and a second start, the objective is over 10% worse."""
+    R = wm.dissimilarity(sessions[:1000])
+
+    def objective(model):
+        weights = model.fit(R).memberships_ ** 1.2
+        prototypes = weights.T @ R / weights.sum(axis=0)[:, None]
+        return np.sum(weights * cdist(R, prototypes, "sqeuclidean"))
+
+    sampled = [objective(wm.ARCA(40, max_samples=240, random_state=seed)) for seed in range(3)]
+    assert max(sampled) < 1.02 * objective(wm.ARCA(40))
+
+
+@pytest.mark.parametrize("measure", ["cbss", "buss"])
+def test_sampled_rfsc_sums_over_the_sample_and_picks_among_everyone(sessions, measure):
+    part = sessions[np.arange(1500) % 1100]  # too many for a matrix, and some are copies
+    model, R = wm.RFSC(6, measure=measure, max_samples=150).fit(part), wm.dissimilarity(part, measure)
+    sample = model.sample_indices_
+    alpha = 4 / np.median(R[np.ix_(sample, sample)][np.triu_indices(150, 1)]) ** 2
+    potentials, centres = np.exp(-alpha * R[:, sample] ** 2).sum(axis=1), []
+    for _ in range(6):
+        centres.append(potentials.round(8).argmax())
+        potentials -= potentials[centres[-1]] * np.exp(-alpha * R[centres[-1]] ** 2)
+    assert model.medoid_indices_.tolist() == centres
+    assert not np.isin(centres, sample).all()
+
+
 def test_the_seed_decides_the_sample_and_a_large_one_is_exact(sessions):
-    first, again, other = (wm.RFSC(5, max_samples=50, random_state=seed).fit(sessions[:200]) for seed in (1, 1, 2))
-    assert first.sample_indices_.tolist() == again.sample_indices_.tolist() != other.sample_indices_.tolist()
-    assert (
-        first.medoid_indices_.tolist()
-        == first.sample_indices_[wm.RFSC(5).fit(sessions[first.sample_indices_]).medoid_indices_].tolist()
+    first, again, other = (
+        wm.FCMdd(5, init="greedy", max_samples=50, random_state=seed).fit(sessions[:200]) for seed in (1, 1, 2)
     )
+    assert first.sample_indices_.tolist() == again.sample_indices_.tolist() != other.sample_indices_.tolist()
+    alone = clone(first).fit(sessions[first.sample_indices_])
+    assert first.medoid_indices_.tolist() == first.sample_indices_[alone.medoid_indices_].tolist()
     assert (wm.FCMdd(5, max_samples=200).fit(sessions[:200]).labels_ == wm.FCMdd(5).fit(sessions[:200]).labels_).all()
 
 

@@ -1,5 +1,6 @@
 """The Any Relation Clustering Algorithm (Corsini, Lazzerini and Marcelloni 2005; thesis 2.2.1)."""
 
+from operator import itemgetter
 from typing import Literal, cast
 
 import numpy as np
@@ -11,7 +12,9 @@ from ..similarity.measures import Measure
 from ..similarity.relation import MatrixRelation, Relation
 from .base import Clusterer, require_small
 from .cmeans import RowCMeans
+from .fcmdd.starts import first_medoids
 from .memberships import fuzzy_memberships, fuzzy_objective
+from .settling import more_rows, settle
 
 
 class ARCA(Clusterer):
@@ -46,7 +49,9 @@ class ARCA(Clusterer):
         The first memberships. None draws them at random, which starts every prototype near the mean. "objects" takes
         those that C random, distinct objects give as prototypes.
     max_samples : int or None, default None
-        Cluster a random sample of this size, and describe everyone by the distances to it, in linear time.
+        Cluster a random sample of this size, and describe everyone by the distances to it, in linear time. The sample
+        is also clustered from `FCMdd`'s greedy start. Both results take 15 more steps on five times as many rows, and
+        the lower objective wins.
     random_state : int or None, default 0
         The seed of that sample and of the start.
 
@@ -66,7 +71,7 @@ class ARCA(Clusterer):
         The iterations made. `n_clusters_`, `converged_` and `collapsed_` are as in `Clusterer`.
     n_operations_ : int
         The dissimilarities that eq. T7 and T9 read as printed: 2 C N² in each iteration, over the whole search. With
-        `max_samples`, N is the sample's size.
+        `max_samples`, it counts the sample's run from `init` alone.
 
     Examples
     --------
@@ -102,7 +107,7 @@ class ARCA(Clusterer):
     def memberships(self, distances: np.ndarray) -> np.ndarray:
         return fuzzy_memberships(distances, self.m, power=2)  # eq. T8
 
-    def _find_prototypes(self, sample: Relation) -> None:
+    def _find_prototypes(self, sample: Relation, everyone: Relation) -> None:
         sample = cast(MatrixRelation, sample)
         require_small(sample, "ARCA")
         if self.n_clusters is None:
@@ -125,6 +130,18 @@ class ARCA(Clusterer):
         self.n_iter_, self.converged_ = best.n_iter, best.converged
         if self.n_clusters is None:
             self.search_ = indices
+        if sample.n < everyone.n:
+            self._settle(sample, everyone, cmeans)
+
+    def _settle(self, sample: MatrixRelation, everyone: Relation, cmeans: RowCMeans) -> None:
+        """Which local minimum a start leads to is partly luck, and a sample draws that anew. So try a second start."""
+        rng, rivals = np.random.default_rng(self.random_state), [self.prototypes_]
+        spread_out = first_medoids(sample, len(self.prototypes_), "greedy", rng)[1]
+        if len(spread_out) == len(self.prototypes_):
+            start = fuzzy_memberships(squared_distances(sample.matrix, spread_out), self.m)
+            rivals.append(cmeans.run(start).mixture @ sample.matrix)
+        rows = more_rows(everyone, self.sample_indices_, rng)
+        self.prototypes_ = min((settle(rows, rival, self.m) for rival in rivals), key=itemgetter(0))[1]
 
     def _start(self, sample: MatrixRelation, c: int) -> np.ndarray:
         rng = np.random.default_rng(self.random_state)

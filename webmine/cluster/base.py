@@ -61,7 +61,7 @@ class Clusterer(ClusterMixin, TransformerMixin, Estimator, auto_wrap_output_keys
     medoid_indices_ : ndarray of shape (C,)
         The positions of the prototypes among the N objects.
     sample_indices_ : ndarray of shape (min(N, max_samples),)
-        The positions of the objects that the prototypes were found in.
+        The positions of the sample's objects.
     n_iter_ : int
         The iterations made. `cluster` may set it, and `converged_`.
     converged_ : bool
@@ -146,11 +146,11 @@ class Clusterer(ClusterMixin, TransformerMixin, Estimator, auto_wrap_output_keys
         if self.max_samples and self.max_samples < everyone.n:
             rng = np.random.default_rng(self.random_state)
             self.sample_indices_ = np.sort(rng.choice(everyone.n, self.max_samples, replace=False))
-            given = self._find_prototypes(self._prepare(everyone.subset(self.sample_indices_)))
+            given = self._find_prototypes(self._prepare(everyone.subset(self.sample_indices_)), everyone)
             distances = self._to_prototypes(everyone.columns(self._reference()), everyone.n)
         else:
             everyone = self._prepare(everyone)
-            given = self._find_prototypes(everyone)
+            given = self._find_prototypes(everyone, everyone)
             distances = self._distances(everyone.rows(self._reference()).T)
         self._record_objective(distances)
 
@@ -272,7 +272,7 @@ class Clusterer(ClusterMixin, TransformerMixin, Estimator, auto_wrap_output_keys
             return MatrixRelation(relation.dense())
         return relation
 
-    def _find_prototypes(self, sample: Relation) -> np.ndarray | None:
+    def _find_prototypes(self, sample: Relation, everyone: Relation) -> np.ndarray | None:
         """Store the prototypes. Returns the sample's memberships, unless they follow from the prototypes."""
         given = as_memberships(self.cluster(sample.dense().copy()), sample.n)
         self.medoid_indices_ = self.sample_indices_[find_medoids(sample, given, self.m)]

@@ -40,7 +40,8 @@ class RFSC(LinearClusterer):
         The search stops below this share. Between the two, a centre at :math:`d` from the nearest one needs
         :math:`d / \gamma + P / P_1 \ge 1`.
     max_samples : int or None, default None
-        Find the centres in a random sample of this size, and place everyone, in linear time. None is exact.
+        Take the median and the sum of eq. T11 over a random sample of this size, in linear time. Any object can still
+        become a centre. None is exact.
     random_state : int or None, default 0
         The seed of that sample.
 
@@ -60,7 +61,7 @@ class RFSC(LinearClusterer):
         The centres found before pruning.
     n_operations_ : int
         The dissimilarities that the algorithm reads as printed, whatever this code skips: N² each for the median and
-        the potentials, and N for each centre. With `max_samples`, N is the sample's size.
+        the potentials, and N for each centre. A sample of S makes those S² and S N.
 
     Examples
     --------
@@ -95,13 +96,17 @@ class RFSC(LinearClusterer):
         exponent *= -4 / self.gamma_**2
         return np.exp(exponent, out=exponent)  # eq. T12
 
-    def _find_prototypes(self, sample: Relation) -> None:
+    def _find_prototypes(self, sample: Relation, everyone: Relation) -> None:
         self.gamma_ = max(median(sample), _LEAST_GAMMA)
-        potentials = sample.sums(np.ones((1, sample.n)), alpha=4 / self.gamma_**2)[0]  # eq. T11
+        alpha = 4 / self.gamma_**2
+        if sample is everyone:
+            potentials = everyone.sums(np.ones((1, everyone.n)), alpha)[0]  # eq. T11
+        else:  # a crowd's best centre is seldom in the sample, so everyone stays a candidate
+            potentials = everyone.potentials_from(self.sample_indices_, alpha)
         first = potentials.max()
 
         centres: list[int] = []
-        nearest, labels = np.full(sample.n, np.inf), np.zeros(sample.n, dtype=np.int64)
+        nearest, labels = np.full(everyone.n, np.inf), np.zeros(everyone.n, dtype=np.int64)
         while len(centres) != self.n_clusters:
             centre = int(first_least(-potentials, first))
             share = potentials[centre] / first
@@ -111,15 +116,14 @@ class RFSC(LinearClusterer):
             if too_close or nearest[centre] == 0:
                 potentials[centre] = 0
                 continue
-            distances = sample.rows([centre])[0]
+            distances = everyone.rows([centre])[0]
             potentials -= potentials[centre] * self.memberships(distances)  # eq. T13
             labels[distances < nearest] = len(centres)
             nearest = np.minimum(nearest, distances)
             centres.append(centre)
-        self.medoid_indices_, self.n_iter_ = self.sample_indices_[centres], len(centres)
-        self.n_operations_ = (2 * sample.n + len(centres)) * sample.n
-        if sample.n == self.n_features_in_:  # prune at once: most of a few thousand centres may go
-            self._keep_prototypes(self._survivors(labels, len(centres)))
+        self.medoid_indices_, self.n_iter_ = np.array(centres), len(centres)
+        self.n_operations_ = sample.n**2 + (sample.n + len(centres)) * everyone.n
+        self._keep_prototypes(self._survivors(labels, len(centres)))  # at once: most of a few thousand centres may go
 
     def _check_settings(self) -> None:
         super()._check_settings()

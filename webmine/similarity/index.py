@@ -143,6 +143,16 @@ class SelfIndex(SessionIndex):
         index.queries = self.queries._replace(indptr=indptr, pages=pages, weights=weights)
         return index
 
+    def own_tiles(self, members: np.ndarray, part: int, parts: int) -> Iterator[Tile]:
+        """One part of the tiles of `members`, in rising order, x all sessions. Each is at 0 from itself."""
+        for tile in self.tiles(self.queries, members, part, parts):
+            mine = members[tile.columns]
+            if len(tile.rows) and tile.rows[0] <= mine[-1] and mine[0] <= tile.rows[-1]:
+                at = np.searchsorted(tile.rows, mine)
+                itself = np.append(tile.rows, -1)[at] == mine
+                tile.values[at[itself], itself] = 0
+            yield tile
+
     def triangle(self, part: int, parts: int) -> Iterator[Tile]:
         """One part of the tiles that cover each pair of sessions, with a zero diagonal."""
         for tile in self.tiles(self.queries, np.arange(self.size), part, parts, triangle=True):

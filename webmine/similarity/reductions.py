@@ -94,6 +94,16 @@ def add_paired(out: np.ndarray, weights: np.ndarray, which: np.ndarray, rows: np
 
 
 @compiled
+def add_to_rows(out: np.ndarray, weights: np.ndarray, rows: np.ndarray, values: np.ndarray, offset: float) -> None:
+    """Add (value - offset) x its column's weight to each row's total."""
+    for r, row in enumerate(rows):
+        total = 0.0
+        for column in range(len(weights)):
+            total += (values[r, column] - offset) * weights[column]
+        out[row] += total
+
+
+@compiled
 def paired_rows(matrix: np.ndarray, objects: np.ndarray, weights: np.ndarray, which: np.ndarray) -> np.ndarray:
     out = np.empty(len(objects))
     for k in range(len(objects)):

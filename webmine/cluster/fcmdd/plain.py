@@ -112,9 +112,9 @@ class FCMdd(LinearClusterer):
         self.max_samples = max_samples
         self.random_state = random_state
 
-    def _find_prototypes(self, sample: Relation) -> None:
+    def _find_prototypes(self, sample: Relation, everyone: Relation) -> None:
         # Which local minimum a start leads to is partly luck, and a sample draws that luck anew.
-        sampled = sample.n < self.n_features_in_
+        sampled = sample.n < everyone.n
         starts = [self.init, "greedy"] if sampled and self.init != "greedy" else [self.init]
         runs = [self._run(sample, init) for init in starts]
         best = min(runs, key=lambda run: fuzzy_objective(run.rows.T, self.m)) if sampled else runs[0]
