@@ -245,16 +245,16 @@ lab.standing(mean_gaps(real), own.clusterers, "the gap of Xie-Y")
 #
 # An unbiased referee is not yet a good one. To know whether the gap judges *better*, we need sessions whose groups we
 # know, so the rest of this chapter uses the simulated department, whatever the book's data. A sample holds 25 sessions
-# from each of 4, 6 or 8 topics. Every second sample also gets half as many shuffled sessions as noise, since real logs
-# are not tidy.
+# from each of 4, 6 or 8 topics, and no two samples share a session. Every second sample also gets half as many shuffled
+# sessions as noise, since real logs are not tidy.
 
 
 # %%
-def planted_case(i, population):
-    groups, noisy = (4, 6, 8)[i % 3], i % 2 == 1
-    train, truth = lab.planted_sample(population, groups, 25, [seed, i])
-    noise = train.shuffled(random_state=i).to_lists()[::2] if noisy else []
-    return i, wm.Sessions.from_lists(train.to_lists() + noise), truth
+def planted_cases():
+    groups = [(4, 6, 8)[i % 3] for i in range(n_planted)]
+    for i, (train, truth) in enumerate(lab.planted_mixes(groups, 25, seed)):
+        noise = train.shuffled(random_state=i).to_lists()[::2] if i % 2 else []
+        yield i, wm.Sessions.from_lists(train.to_lists() + noise), truth
 
 
 # %% [markdown]
@@ -282,8 +282,7 @@ def on_planted(sample, train, truth):
 # %%
 planted = None
 if recompute and data == "simulated":
-    population = lab.planted_sessions(seed)
-    planted = lab.grid(on_planted, [planted_case(i, population) for i in range(n_planted)])
+    planted = lab.grid(on_planted, planted_cases())
     lower = [name for name in NAMES if wm.INDICES[name].better == "lower"]
     planted["raw"] = planted["observed"].where(
         ~planted["index"].isin(lower), -planted["observed"]

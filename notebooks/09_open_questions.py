@@ -172,16 +172,14 @@ show.figure(
 )
 
 # %% [markdown]
-# Having no trend is not enough, since a random number has none either. For the second test we draw simulated sessions
-# from 4, 6 or 8 planted groups, try $C$ from 2 to 12, and see whether the index is best at the truth. An index that is
-# equally good at $k$ values, the truth among them, gets $1/k$ of a point.
+# Having no trend is not enough, since a random number has none either. For the second test we draw separate samples of
+# simulated sessions from 4, 6 or 8 planted groups, try $C$ from 2 to 12, and see whether the index is best at the
+# truth. An index that is equally good at $k$ values, the truth among them, gets $1/k$ of a point.
 
 # %%
 over_truth, groups = [], [(4, 6, 8)[i % 3] for i in range(n_planted)]
 if recompute and data == "simulated":
-    planted = lab.planted_sessions(seed)
-    for i, count in enumerate(groups):
-        train, _ = lab.planted_sample(planted, count, 25, [seed, i])
+    for i, (train, _) in enumerate(lab.planted_mixes(groups, 25, seed)):
         over_truth += [(i, name, [(c, m) for c in range(2, 13)], train) for name in names]
 by_truth = lab.grid(series, over_truth)
 

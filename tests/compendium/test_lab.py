@@ -69,3 +69,11 @@ def test_simulated_visitors_stay_as_much_longer_as_the_setting_says(interest):
     samples = lab.planted_samples((sessions, truth), 4, 50)
     assert len({group for _, groups in samples for group in groups}) == 4
     assert len({str(times) for some, _ in samples for times in some.times}) == 50 * len(samples)
+
+
+def test_planted_mixes_share_no_session():
+    groups = [4, 6, 8] * 4
+    mixes = lab.planted_mixes(groups, 25, seed=0)
+    assert [np.unique(truth, return_counts=True)[1].tolist() for _, truth in mixes] == [[25] * n for n in groups]
+    visits = [(*times, *urls) for some, _ in mixes for times, urls in zip(some.times, some.to_clicks(), strict=True)]
+    assert len(set(visits)) == len(visits) == 25 * sum(groups)

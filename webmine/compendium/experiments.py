@@ -4,7 +4,7 @@ from .comparisons import hypothesis_table, mean_f1, standing
 from .grids import grid
 from .methods import own_methods
 from .opening import folders_discriminate, open_data, page_views
-from .planted import planted_sample, planted_samples, planted_sessions
+from .planted import planted_mixes, planted_sample, planted_samples, planted_sessions
 from .timing import cpu_seconds, growth_exponent, timed
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "open_data",
     "own_methods",
     "page_views",
+    "planted_mixes",
     "planted_sample",
     "planted_samples",
     "planted_sessions",

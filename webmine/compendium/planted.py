@@ -27,14 +27,30 @@ def planted_sample(
     planted: tuple[Sessions, np.ndarray], groups: int, size: int, seed: Sequence[int]
 ) -> tuple[Sessions, np.ndarray]:
     """`size` sessions from each of `groups` planted groups, drawn among the groups that are large enough."""
-    (sessions, truth), rng = planted, np.random.default_rng(seed)
+    sessions, truth = planted
+    chosen = _draw(truth, groups, size, seed)
+    return sessions[chosen], truth[chosen]
+
+
+def planted_mixes(groups: Sequence[int], size: int, seed: int) -> list[tuple[Sessions, np.ndarray]]:
+    """A `planted_sample` for each number of `groups`. They come from one term, and share no session."""
+    sessions, truth = planted_sessions(seed, visits=max(12_000, 7 * size * sum(groups)))
+    left, mixes = np.arange(len(sessions)), []
+    for i, count in enumerate(groups):
+        chosen = left[_draw(truth[left], count, size, [seed, i])]
+        mixes.append((sessions[chosen], truth[chosen]))
+        left = np.setdiff1d(left, chosen)
+    return mixes
+
+
+def _draw(truth: np.ndarray, groups: int, size: int, seed: Sequence[int]) -> np.ndarray:
+    rng = np.random.default_rng(seed)
     names, counts = np.unique(truth, return_counts=True)
     drawn = [
         rng.choice(np.flatnonzero(truth == name), size, replace=False)
         for name in rng.choice(names[counts >= size], groups, replace=False)
     ]
-    chosen = np.sort(np.concatenate(drawn))
-    return sessions[chosen], truth[chosen]
+    return np.sort(np.concatenate(drawn))
 
 
 def planted_samples(
