@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from .measures import Measure
 from .urls import UrlTree
 
 WIDTH, HEIGHT = 64, 1024  # a tile of this size stays in a core's cache
+_STRIP = 256  # rows of a dense matrix that a thread takes at a time
 
 
 class Tile(NamedTuple):
@@ -100,28 +102,31 @@ class SessionIndex:
                 among = among[passed:]
             slot[used[: len(table)]] = -1
 
-    def dissimilarities(self, queries: kernel.Queries, members: np.ndarray | None = None) -> np.ndarray:
-        """The dense matrix of the queries `members` (by default all) x targets."""
-        members = np.arange(len(queries.indptr) - 1) if members is None else members
-        out = np.empty((len(members), self.size))
-        order = locality_order(queries.indptr, queries.pages, members)
-        spread(self._fill, out, queries, members, order, work=out.size * (len(members) > WIDTH), shared=True)
+    @cached_property
+    def _holders(self) -> Sparse:
+        """Features x targets."""
+        indptr, features, values, _, n_features, _ = self.targets
+        return arrays(csr_matrix((values, features, indptr), shape=(self.size, n_features)).tocsc())
+
+    def dissimilarities(self, queries: kernel.Queries, members: np.ndarray, *, triangle: bool = False) -> np.ndarray:
+        """The dense matrix of the queries `members` x targets. With `triangle`, only what is below the diagonal."""
+        out, holders = np.empty((len(members), self.size)), self._holders
+        stops = members if triangle else np.full(len(members), self.size)
+
+        def task(part: int, parts: int) -> None:
+            for start in range(part * _STRIP, len(members), parts * _STRIP):
+                strip = slice(start, start + _STRIP)
+                kernel.fill_rows(queries, members[strip], stops[strip], self.targets, holders, out[strip])
+
+        spread(task, work=out.size * (len(members) > _STRIP), shared=True)
         return out
 
     def blocks(self, sessions: Sessions) -> Iterator[tuple[slice, np.ndarray]]:
         """Runs of `sessions`, each with its dense matrix x targets, so that memory stays linear."""
         runs = blocks(len(sessions), max(self.size, 256), values=2**24)
         for run in runs:
-            yield run, self.dissimilarities(self.encode(sessions[run] if len(runs) > 1 else sessions))
-
-    def _fill(
-        self, out: np.ndarray, queries: kernel.Queries, members: np.ndarray, order: np.ndarray, part: int, parts: int
-    ) -> None:
-        started = -1
-        for columns, rows, values in self.tiles(queries, members[order], part, parts):
-            if columns[0] != started:
-                started, out[order[columns]] = columns[0], 1
-            kernel.scatter(out, order[columns], rows, values)
+            some = sessions[run] if len(runs) > 1 else sessions
+            yield run, self.dissimilarities(self.encode(some), np.arange(len(some)))
 
 
 class SelfIndex(SessionIndex):
@@ -132,9 +137,17 @@ class SelfIndex(SessionIndex):
         right.data *= np.bincount(self.queries.features, minlength=self._split)[right.indices] > 0
         return super()._asked_for(right)
 
+    def matrix(self) -> np.ndarray:
+        """Each pair is computed once and written twice, which makes the matrix exactly symmetric."""
+        matrix = self.dissimilarities(self.queries, np.arange(self.size), triangle=True)
+        np.fill_diagonal(matrix, 0)
+        spread(kernel.mirror, matrix, work=matrix.size, shared=True)
+        return matrix
+
     def select(self, members: np.ndarray) -> Self:
         """The index of some of the sessions, without going through their URLs again."""
         index = copy(self)
+        vars(index).pop("_holders", None)
         indptr, entries = _rows_of(self.targets.indptr, members)
         features, values = self.targets.features[entries], self.targets.values[entries]
         index.targets = self.targets._replace(indptr=indptr, features=features, values=values)

@@ -1,9 +1,12 @@
-"""The one compiled kernel behind every session dissimilarity.
+"""The compiled loops behind every session dissimilarity.
 
 Eq. T3 and eq. T4 are both dot products of sparse feature vectors, once the weights are scaled. Features below `split`
 belong to eq. T3 (see `UrlTree`); the others are the pages themselves, for eq. T4. `load` lays a few *query* sessions
-out feature by feature, so that in `scan` each *target* session costs a few additions of contiguous vectors. A target
-that shares no feature with any query is at exactly 1 from all, and is skipped.
+out feature by feature. There are then two ways to go through the *target* sessions:
+
+- `scan` takes one target at a time, which costs a few additions of contiguous vectors. A target that shares no feature
+  with any query is at exactly 1 from all, and is skipped. This suits sums and searches over many queries.
+- `fill_rows` takes one query at a time, and visits the targets that hold its features. This suits a dense matrix.
 """
 
 from typing import NamedTuple
@@ -11,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compilation import compiled
+from ..sparse import Sparse
 
 # Similarities are rounded to 12 digits, so that ties are exact ties and zeros exact zeros in any order of summation.
 GRID = 2.0**40
@@ -91,6 +95,13 @@ def load(queries: Queries, members: np.ndarray, slot: np.ndarray, used: np.ndarr
 
 
 @compiled
+def _dissimilarity(by_urls: float, by_cosine: float, squared: bool) -> float:
+    similarity = min(max(by_urls, by_cosine), 1.0)  # eq. T2
+    d = 1 - np.rint(similarity * GRID) / GRID  # eq. T5
+    return d * d if squared else d
+
+
+@compiled
 def scan(
     table: np.ndarray, slot: np.ndarray, targets: Targets, among: np.ndarray, rows: np.ndarray, out: np.ndarray
 ) -> tuple[int, int]:
@@ -120,27 +131,42 @@ def scan(
                     by_cosine[column] += value * table[row, column]  # eq. T4
         if found:
             for column in range(width):
-                similarity = min(max(by_urls[column], by_cosine[column]), 1.0)  # eq. T2
+                out[np.uint64(count), column] = _dissimilarity(by_urls[column], by_cosine[column], squared)
                 by_urls[column], by_cosine[column] = 0, 0
-                d = 1 - np.rint(similarity * GRID) / GRID  # eq. T5
-                out[np.uint64(count), column] = d * d if squared else d
             rows[count] = target
             count += 1
     return count, len(among)
 
 
 @compiled
-def scatter(out: np.ndarray, queries: np.ndarray, rows: np.ndarray, values: np.ndarray) -> None:
-    """Copy a tile into a queries x targets matrix."""
-    for start in range(0, len(rows), 16):
-        for column, query in enumerate(queries):
-            for r in range(np.uint64(start), np.uint64(min(start + 16, len(rows)))):
-                out[np.uint64(query), np.uint64(rows[r])] = values[r, np.uint64(column)]
+def fill_rows(
+    queries: Queries, members: np.ndarray, stops: np.ndarray, targets: Targets, holders: Sparse, out: np.ndarray
+) -> None:
+    """Write each member's dissimilarities to the targets before its stop. `holders` is features x targets."""
+    indptr, holder, values = holders
+    slot, used = np.full(targets.n_features, -1, dtype=np.int32), np.empty(targets.n_features, dtype=np.int32)
+    sums = aligned_zeros(2, out.shape[1])
+    by_urls, by_cosine = sums[0], sums[1]
+    for i, stop in enumerate(stops):
+        table = load(queries, members[i : i + 1], slot, used)
+        for row in range(len(table)):
+            feature, weight = used[row], table[row, 0]
+            slot[feature], equation = -1, np.uint64(feature >= targets.split)
+            for k in range(np.uint64(indptr[feature]), np.uint64(indptr[feature + 1])):
+                if holder[k] >= stop:
+                    break
+                sums[equation, np.uint32(holder[k])] += weight * values[k]
+        for j in range(stop):
+            out[i, j] = _dissimilarity(by_urls[j], by_cosine[j], targets.squared)
+            by_urls[j], by_cosine[j] = 0, 0
 
 
 @compiled
-def scatter_below(out: np.ndarray, first: int, rows: np.ndarray, values: np.ndarray) -> None:
-    """Copy a tile of the triangle, whose columns start at `first`, into the lower half of a square matrix."""
-    for r, row in enumerate(rows):
-        for column in range(np.uint64(values.shape[1])):
-            out[np.uint64(row), np.uint64(first) + column] = values[np.uint64(r), column]
+def mirror(matrix: np.ndarray, part: int, parts: int) -> None:
+    """Copy a part of the lower half to the upper one, in squares that stay in a core's cache."""
+    n, side = len(matrix), 128
+    for top in range(part * side, n, parts * side):
+        for left in range(top, n, side):
+            for i in range(np.uint64(top), np.uint64(min(top + side, n))):
+                for j in range(max(np.uint64(left), i), np.uint64(min(left + side, n))):
+                    matrix[i, j] = matrix[j, i]

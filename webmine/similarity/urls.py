@@ -66,6 +66,7 @@ class UrlTree:
         pairs, features = np.unique(prefix * base + spans, return_inverse=True)
         self._spans = pairs % base  # of each feature
         self._first = offsets(np.bincount(pairs // base))  # where each prefix's features start
+        self._pages, self._own = pages, (indptr, self._first[prefix], self._first[prefix + 1])
         self.right = csr_matrix((np.ones(len(features)), features, indptr), shape=(len(pages), len(pairs)))
 
     def left(self, urls: Sequence[str]) -> csr_matrix:
@@ -74,14 +75,18 @@ class UrlTree:
 
     def left_arrays(self, urls: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The offsets, columns and values of `left`."""
-        indptr, hashes = prefix_hashes(urls)
-        at = np.searchsorted(self._prefixes, hashes)
-        known = self._prefixes.take(at, mode="clip") == hashes if len(self._prefixes) else False
-        starts, stops = self._first[at], self._first[at + known]
+        indptr, starts, stops = self._own if urls is self._pages else self._locate(urls)
         room = (stops - starts).sum()
         bounds, features, values = np.zeros_like(indptr), np.empty(room, dtype=np.int32), np.empty(room)
         _worth(indptr, _spans(indptr), starts, stops, self._spans, bounds, features, values)
         return bounds, features[: bounds[-1]], values[: bounds[-1]]
+
+    def _locate(self, urls: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Where each URL's prefixes start, and where each prefix's features start and stop. An unknown one has none."""
+        indptr, hashes = prefix_hashes(urls)
+        at = np.searchsorted(self._prefixes, hashes)
+        known = self._prefixes.take(at, mode="clip") == hashes if len(self._prefixes) else False
+        return indptr, self._first[at], self._first[at + known]
 
 
 def _spans(indptr: np.ndarray) -> np.ndarray:

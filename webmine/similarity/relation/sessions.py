@@ -9,7 +9,7 @@ import numpy as np
 from ...memory import refuse_dense
 from ...parallel import spread
 from ...sessions import Sessions
-from .. import kernel, reductions
+from .. import reductions
 from ..folding import first_copies
 from ..hashes import prefix_hashes
 from ..index import SelfIndex, SessionIndex, Tile, locality_order
@@ -72,10 +72,7 @@ class SessionRelation(Relation):
 
     def dense(self) -> np.ndarray:
         refuse_dense(self.n, self.n, "Take a sample, or pass the Sessions to RFSC or LFCMdd, which need none.")
-        matrix = np.empty((self.n, self.n))
-        spread(_fill_with_ones, matrix, work=matrix.size, shared=True)
-        spread(_fill_square, matrix, SelfIndex(self.sessions, self.measure), work=matrix.size, shared=True)
-        return matrix
+        return SelfIndex(self.sessions, self.measure).matrix()
 
     def most_are_one(self) -> bool:
         """Under eq. T1, sessions that share no top folder are at exactly 1."""
@@ -119,17 +116,3 @@ def _potentials_part(
         reductions.gaussian(values, alpha)
         reductions.add_to_rows(out, copies[columns], rows, values, at_one)
     return out
-
-
-def _fill_with_ones(matrix: np.ndarray, part: int, parts: int) -> None:
-    np.array_split(matrix, parts)[part].fill(1)
-
-
-def _fill_square(matrix: np.ndarray, index: SelfIndex, part: int, parts: int) -> None:
-    """Each pair is computed once and written twice, which makes the matrix exactly symmetric."""
-    for columns, rows, values in index.triangle(part, parts):
-        if len(rows) and rows[0] == columns[0]:
-            square = values[: len(columns)]
-            np.minimum(square, square.T.copy(), out=square)
-        kernel.scatter(matrix, columns, rows, values)
-        kernel.scatter_below(matrix, columns[0], rows, values)
