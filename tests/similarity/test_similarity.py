@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import hmean
@@ -26,8 +26,10 @@ PLAIN = {
 
 
 @given(st.lists(strategies.urls, max_size=8), st.lists(strategies.urls, min_size=1, max_size=8))
+@example(["", "//", "a//b", "/ab", "/é/\0/😀", "/\udc80/x"], ["/", "/a/b/", "/a/b/c", "/é/\0", "/é//😀", "/\udc80"])
+@example(["/a"], [])
 def test_url_similarity_is_eq_1(urls, others):
-    expected = np.array([[eq.url_similarity(a, b) for b in others] for a in urls]).reshape(-1, len(others))
+    expected = np.array([[eq.url_similarity(a, b) for b in others] for a in urls]).reshape(len(urls), len(others))
     np.testing.assert_allclose(wm.url_similarity(urls, others), expected, atol=1e-13)
 
 
@@ -54,7 +56,8 @@ def test_the_six_measures_equal_their_equations(measure, lists, seed):
 def test_new_sessions_may_hold_unknown_pages(known, new):
     index = SessionIndex(wm.Sessions.from_lists(known))
     expected = eq.dissimilarity([set(urls) for urls in new + known])[: len(new), len(new) :]
-    np.testing.assert_allclose(index.dissimilarities(index.encode(wm.Sessions.from_lists(new))), expected, atol=1e-11)
+    [(_, found)] = index.blocks(wm.Sessions.from_lists(new))
+    np.testing.assert_allclose(found, expected, atol=1e-11)
 
 
 @pytest.mark.parametrize("measure", ["cbss", "buss", "iass"])

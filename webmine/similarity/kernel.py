@@ -167,6 +167,6 @@ def mirror(matrix: np.ndarray, part: int, parts: int) -> None:
     n, side = len(matrix), 128
     for top in range(part * side, n, parts * side):
         for left in range(top, n, side):
-            for i in range(np.uint64(top), np.uint64(min(top + side, n))):
-                for j in range(max(np.uint64(left), i), np.uint64(min(left + side, n))):
-                    matrix[i, j] = matrix[j, i]
+            for i in range(top, min(top + side, n)):
+                for j in range(np.uint64(max(left, i)), np.uint64(min(left + side, n))):
+                    matrix[np.uint64(i), j] = matrix[j, np.uint64(i)]
