@@ -2,11 +2,16 @@
 
 import io
 import os
+import re
 import subprocess
 import tarfile
+import time
+from contextlib import suppress
 from pathlib import Path
 
-from .rows import WEBMINE, command, seconds, simulated
+import psutil
+
+from .rows import WEBMINE, command, departments, seconds, simulated
 
 
 def book(folder):
@@ -38,6 +43,20 @@ def sweep(folder):
     yield "Sweep of chapter 6 over four values", "a build for each", ours, theirs, 2, "nothing cached"
 
 
+def report(folder):
+    """Chapter 10 on a million sessions, from the logs to the page. Memory is that of all its processes together."""
+    words = [*WEBMINE, "build", "10", "--data", departments(folder, 16), "--fresh", "-o", folder / "report"]
+    start, peak = time.perf_counter(), 0
+    build = psutil.Popen(words, stdout=subprocess.DEVNULL)
+    while build.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(each.memory_full_info().pss for each in [build, *build.children(recursive=True)]))
+        time.sleep(0.25)
+    taken = time.perf_counter() - start
+    visits = re.search(r"([\d,]+) (?:sessions|visits)", (folder / "report/notebooks/10_your_site.ipynb").read_text())
+    yield f"Chapter 10 on {visits[1]} sessions", "the limit", taken, 180, 1, f"peak {peak / 2**20:,.0f} MB"
+
+
 def two_workers(folder):
     import joblib
     from distributed import Client, LocalCluster
@@ -47,9 +66,9 @@ def two_workers(folder):
 
     def experiment(train, test):
         with joblib.parallel_config(backend="threading", n_jobs=1):  # a worker stands for a machine with one core
-            yield {"F1": mean_f1(wm.FuzzyHybrid(wm.RFSC(200, min_cardinality=25)).fit(train), test, 0)}
+            yield {"F1": mean_f1(wm.FuzzyHybrid(wm.LFCMdd(200)).fit(train), test, 0)}
 
-    cases, times = [simulated().sample(5000, random_state=seed) for seed in range(48)], {}
+    cases, times = [simulated().sample(20_000, random_state=seed) for seed in range(12)], {}
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
     for workers in (2, 1):
         with (
@@ -58,8 +77,8 @@ def two_workers(folder):
             joblib.parallel_config(backend="dask", n_jobs=-1),
         ):
             times[workers] = seconds(lambda: grid(experiment, cases), 3)
-    work = "48 fits and evaluations of Fuzzy Hybrid, two Dask workers"
+    work = "12 fits and evaluations on 20,000 sessions, two Dask workers"
     yield work, "one worker", times[2], times[1], 1.6, "one core each, on one machine; 2 is the most possible"
 
 
-ROWS = [book, sweep, two_workers]
+ROWS = [book, sweep, report, two_workers]

@@ -5,11 +5,12 @@ import warnings
 
 import numpy as np
 from scipy.sparse import csr_matrix, diags
+from sklearn.metrics import euclidean_distances
 
 import webmine as wm
 from webmine.similarity.urls import UrlTree
 
-from .rows import peak_megabytes, seconds, simulated
+from .rows import in_turns, peak_megabytes, seconds, simulated
 
 
 def sessions_of(log):
@@ -58,7 +59,7 @@ def ivat(folder):
 def matrix(folder, log=None):
     sessions = sessions_of(log)[:5000]
     blocks = scipy_blocks(sessions)
-    ours, theirs = seconds(lambda: wm.dissimilarity(sessions), 9), seconds(lambda: np.vstack(list(blocks())))
+    ours, theirs = in_turns(lambda: wm.dissimilarity(sessions), lambda: np.vstack(list(blocks())), repeats=25)
     work = f"Dissimilarity matrix, {len(sessions):,} sessions"
     yield work, "SciPy products", ours, theirs, 4, "ours in double precision"
 
@@ -95,7 +96,7 @@ def lfcmdd(folder, log=None):
     greedy, thesis = (losses(model.medoid_indices_) / best - 1 for model in (ours(), wm.LFCMdd(50).fit(D)))
     note = "our fuzzy loss {:+.1%}, crisp {:+.1%}; from the thesis's start {:+.1%} and {:+.1%}".format(*greedy, *thesis)
     work = f"LFCMdd from the greedy start, N = {len(D):,}, C = 50"
-    yield work, "kmedoids.fasterpam", seconds(ours, 9), seconds(theirs), 2, note
+    yield work, "kmedoids.fasterpam", *in_turns(ours, theirs), 2, note
 
 
 def one_folder(sessions, n):
@@ -104,16 +105,28 @@ def one_folder(sessions, n):
     return wm.Sessions.from_lists([f"/site/{k}{url}" for url in urls] for k in repeats for urls in lists)[:n]
 
 
+def loss(model, sessions):
+    """The model's objective. RFSC has none; ARCA's is taken anew over the whole matrix, by eq. T7 and T6."""
+    if isinstance(model, wm.RFSC):
+        return -model.score(sessions)
+    if not isinstance(model, wm.ARCA):
+        return model.objective_
+    R, weights = wm.dissimilarity(sessions), model.memberships_**model.m
+    prototypes = weights.T @ R / weights.sum(axis=0)[:, None]
+    return np.sum(weights * euclidean_distances(R, prototypes, squared=True))
+
+
 def sampling(folder, log=None):
     sessions = one_folder(sessions_of(log), 50_000)
     for kind, n, size in [(wm.RFSC, 50_000, 10_000), (wm.LFCMdd, 50_000, 10_000), (wm.ARCA, 8_000, 2_000)]:
-        part, models = sessions[:n], (kind(50, max_samples=size), kind(50))
+        part, models = sessions[:n], [kind(50), *(kind(50, max_samples=size, random_state=k) for k in range(10, 15))]
         with warnings.catch_warnings(action="ignore"):
-            kind(2).fit(sessions[:1500])  # loads the compiled code
-            times = [seconds(lambda model=model, part=part: model.fit(part), 0) for model in models]
-        sampled, exact = (-model.score(part) if kind is wm.RFSC else model.objective_ for model in models)
-        note = f"{'mean distance to a centre' if kind is wm.RFSC else 'objective'} {sampled / exact - 1:+.1%}"
-        yield f"{kind.__name__} on {size:,} of {n:,} one-folder sessions", "our exact fit", *times, 2, note
+            kind(2, max_samples=1300).fit(sessions[:1500])  # loads the compiled code
+            exact, *times = (seconds(lambda model=model, part=part: model.fit(part), 0) for model in models)
+        excess = np.array([loss(model, part) for model in models[1:]]) / loss(models[0], part) - 1
+        note = f"loss {excess.min():+.1%} to {excess.max():+.1%} over five samples"
+        work = f"{kind.__name__} on {size:,} of {n:,} one-folder sessions"
+        yield work, "our exact fit", np.median(times), exact, None, note
 
 
 def million(folder, log=None):

@@ -8,7 +8,7 @@ from xopen import xopen
 
 import webmine as wm
 
-from .rows import WEBMINE, command, peak_megabytes
+from .rows import WEBMINE, in_turns, peak_megabytes, run
 
 LINES = 1_000_000
 SMALL_FILES, LINES_IN_SMALL_FILES = 10_000, 250_000
@@ -49,13 +49,30 @@ def as_table(log):
     )
 
 
+def as_caddy(table):
+    """The same requests as Caddy logs them, with one header."""
+    headers = pl.struct(pl.concat_list("http_user_agent").alias("User-Agent"))
+    request = {"remote_ip": "remote_addr", "client_ip": "remote_addr", "proto": pl.lit("HTTP/2.0")}
+    request |= {"method": "request_method", "host": pl.lit("example.org"), "uri": "request_uri", "headers": headers}
+    return table.select(
+        level=pl.lit("info"),
+        ts=pl.col("time_iso8601").str.to_datetime("%+").dt.epoch("ms") / 1000,
+        logger=pl.lit("http.log.access"),
+        msg=pl.lit("handled request"),
+        request=pl.struct(**request),
+        size="body_bytes_sent",
+        status="status",
+    )
+
+
 def reading(folder, log=None):
     log = plain_log(folder, log)
     content = log.read_bytes()
     if shutil.which("goaccess"):
         form = "COMBINED" if content[: content.index(b"\n")].endswith(b'"') else "COMMON"
         options = [f"--log-format={form}", "--no-ip-validation", "--no-progress", "-o", folder / "report.json"]
-        ours, theirs = command(*WEBMINE, "sessions", log, repeats=3), command("goaccess", log, *options)
+        commands = (lambda: run(*WEBMINE, "sessions", log)), (lambda: run("goaccess", log, *options))
+        ours, theirs = in_turns(*commands, repeats=5)
         lines = content.count(b"\n")
         yield f"{lines:,} lines to sessions", "GoAccess", ours, theirs, 6, "both as whole commands"
 
@@ -66,9 +83,10 @@ def formats(folder, log=None):
     table = as_table(log).with_columns(pl.col("time_iso8601").dt.to_string("%Y-%m-%dT%H:%M:%S+00:00"))
     table.write_csv(folder / "access.csv")
     table.write_ndjson(folder / "access.jsonl")
+    as_caddy(table).write_ndjson(folder / "caddy.jsonl")
     theirs, their_peak = cost(log)
-    for name, path in [("CSV", folder / "access.csv"), ("JSON Lines", folder / "access.jsonl")]:
-        ours, peak = cost(path)
+    for name, file in [("CSV", "access.csv"), ("JSON Lines", "access.jsonl"), ("Caddy's nested JSON", "caddy.jsonl")]:
+        ours, peak = cost(folder / file)
         note = f"CPU time; peak {peak:.0f} MB against {their_peak:.0f} MB"
         yield f"{len(table):,} lines of {name}", "our reading of Combined", ours, theirs, round(1 / 1.5, 2), note
 

@@ -1,20 +1,30 @@
 """Rows for the recommenders, in the form of rows.py."""
 
+from functools import partial
+
 import webmine as wm
 
-from .rows import seconds, simulated
+from .rows import in_turns, seconds, simulated
 
 
 def hybrid(folder):
-    train, test = simulated()[:50_000], simulated()[50_000:62_500]
-    both = wm.FuzzyHybrid(wm.RFSC(2000, min_cardinality=25)).fit(train), wm.MemoryBased().fit(train)
-    f1 = [wm.evaluate(recommender, test)["f1"].mean() for recommender in both]
-    visible, note = wm.hide_pages(test)[0], f"keeps {f1[0] / f1[1]:.1%} of its F1"
-    batch = [seconds(lambda r=r: r.recommend_batch(visible), 3) for r in both]
-    yield "Fuzzy Hybrid, 12,500 queries on 50,000 sessions", "our memory-based search", *batch, 5, note
-    lists = visible[:300].to_lists()
-    single = [seconds(lambda r=r: [r.recommend(urls) for urls in lists], 3) / len(lists) for r in both]
-    yield "Fuzzy Hybrid, one query", "our memory-based search", *single, 5, ""
+    """The clusters save more the more sessions there are, so a busier term follows the usual one."""
+    wm.simulate(folder / "busy.log", visits=400_000, seed=2)
+    busy = wm.load_sessions(folder / "busy.log")
+    for sessions, n in [(simulated(), 50_000), (busy, 100_000), (busy, 250_000)]:
+        train, test = sessions[:n], sessions[n : n + 12_500]
+        both = wm.FuzzyHybrid(wm.RFSC(2000, min_cardinality=25)).fit(train), wm.MemoryBased().fit(train)
+        f1 = [wm.evaluate(recommender, test)["f1"].mean() for recommender in both]
+        visible, note = wm.hide_pages(test)[0], f"keeps {f1[0] / f1[1]:.1%} of its F1"
+        batch = in_turns(*(partial(recommender.recommend_batch, visible) for recommender in both))
+        yield f"Fuzzy Hybrid, 12,500 queries on {n:,} sessions", "our memory-based search", *batch, 5, note
+        lists = visible[:200].to_lists()
+        single = in_turns(*(partial(one_by_one, recommender, lists) for recommender in both), repeats=5)
+        yield "The same, one query", "our memory-based search", *(taken / len(lists) for taken in single), 5, ""
+
+
+def one_by_one(recommender, lists):
+    return [recommender.recommend(urls) for urls in lists]
 
 
 def next_click(folder):

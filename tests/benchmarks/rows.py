@@ -13,16 +13,26 @@ WEBMINE = [sys.executable, "-m", "webmine"]
 
 def seconds(function, repeats=5):
     """The median of warm runs; with repeats=0, one run."""
-    times = []
+    return in_turns(function, repeats=repeats)[0]
+
+
+def in_turns(*functions, repeats=9):
+    """`seconds` for each function. They take turns, so that a slow spell of the machine hits all alike."""
+    times = {function: [] for function in functions}
     for _ in range(repeats + 1):
-        start = time.perf_counter()
-        function()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[1:] or times)
+        for function in functions:
+            start = time.perf_counter()
+            function()
+            times[function].append(time.perf_counter() - start)
+    return [statistics.median(taken[1:] or taken) for taken in times.values()]
+
+
+def run(*words):
+    subprocess.run(words, check=True, capture_output=True)
 
 
 def command(*words, repeats=0):
-    return seconds(lambda: subprocess.run(words, check=True, capture_output=True), repeats)
+    return seconds(lambda: run(*words), repeats)
 
 
 def peak_megabytes(code, *arguments):
@@ -35,3 +45,13 @@ def peak_megabytes(code, *arguments):
 @cache
 def simulated():
     return wm.load_sessions("simulated")
+
+
+def departments(folder, count):
+    """A folder of logs: several departments on one server, each simulated with its own seed."""
+    (logs := folder / "logs").mkdir()
+    for seed in range(count):
+        wm.simulate(log := logs / f"{seed}.log", seed=seed)
+        text = log.read_text().replace("GET /", f"GET /{seed}").replace("2001:db8:", f"2001:db8:{seed}:")
+        log.write_text(text.replace(f"GET /{seed} ", "GET / ").replace(f"/{seed}robots", "/robots"))
+    return logs

@@ -5,7 +5,7 @@ import sys
 
 import webmine as wm
 
-from .rows import WEBMINE, command, peak_megabytes, seconds
+from .rows import WEBMINE, command, departments, peak_megabytes, seconds
 
 
 def calls(sessions):
@@ -41,12 +41,7 @@ def wide(folder, source="simulated"):
 
 
 def scale(folder):
-    """Ten departments, each simulated with its own seed, on one server."""
-    (logs := folder / "logs").mkdir()
-    for seed in range(10):
-        wm.simulate(log := logs / f"{seed}.log", seed=seed)
-        text = log.read_text().replace("GET /", f"GET /{seed}").replace("2001:db8:", f"2001:db8:{seed}:")
-        log.write_text(text.replace(f"GET /{seed} ", "GET / ").replace(f"/{seed}robots", "/robots"))
+    logs = departments(folder, 10)
     sessions = wm.load_sessions(logs)
     (stored := folder / "sessions.pickle").write_bytes(pickle.dumps(sessions))
     print(f"{sessions.ledger.lines_read:,} lines give {sessions}\n\n| Work | Seconds | Peak MB |\n|---|--:|--:|")

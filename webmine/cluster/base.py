@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
+from copy import copy
 from typing import Any, Self
 
 import numpy as np
@@ -146,7 +147,9 @@ class Clusterer(ClusterMixin, TransformerMixin, Estimator, auto_wrap_output_keys
         if self.max_samples and self.max_samples < everyone.n:
             rng = np.random.default_rng(self.random_state)
             self.sample_indices_ = np.sort(rng.choice(everyone.n, self.max_samples, replace=False))
-            given = self._find_prototypes(self._prepare(everyone.subset(self.sample_indices_)), everyone)
+            sample = self._prepare(everyone.subset(self.sample_indices_))
+            given = self._find_prototypes(sample, copy(everyone))  # what the copy prepares is freed with it
+            del sample
             distances = self._to_prototypes(everyone.columns(self._reference()), everyone.n)
         else:
             everyone = self._prepare(everyone)
