@@ -74,13 +74,15 @@ def times_can_tell(traffic: Traffic, rows: np.ndarray) -> bool:
 
 def embedded(traffic: Traffic, rows: np.ndarray, is_html: np.ndarray) -> np.ndarray:
     """Those of `rows`, which are in order, whose path nearly always follows the visitor's previous page at once."""
+    quick = (traffic.gaps(rows) <= QUICK) & (np.diff(traffic.path[rows], prepend=-1) != 0)
+    # Frames stay pages, and so does a folder that holds pages.
+    has_extension = np.array([extension in _PAGE_EXTENSIONS for extension in traffic.extensions])
+    in_doubt = ~has_extension[traffic.path[rows]]
+    rows, quick = rows[in_doubt], quick[in_doubt]
     path, visitor = traffic.path[rows], traffic.visitor[rows]
-    quick = (traffic.gaps(rows) <= QUICK) & (np.diff(path, prepend=-1) != 0)
     visitors, share = _quick_share(path, visitor, quick, len(traffic.paths))
     fetched = (visitors >= MIN_VISITORS) & (share >= QUICK_SHARE)
 
-    # Frames stay pages, and so does a folder that holds pages.
-    has_extension = np.array([extension in _PAGE_EXTENSIONS for extension in traffic.extensions])
     folder, folders = renumber([name.rstrip("/").rpartition("/")[0] + "/" for name in traffic.paths])
     with_pages = {folders[i] for i in np.unique(folder[:-1][has_extension])} | {"/"}
     may_be_fetched = ~has_extension & np.array([name.rstrip("/") + "/" not in with_pages for name in traffic.paths])

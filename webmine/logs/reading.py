@@ -9,7 +9,7 @@ import polars as pl
 
 from . import files, keys
 from .batches import THREADS, Batches
-from .columns import factorize
+from .columns import factorize, is_among
 from .inventory import Inventory
 from .ledger import COPY, Ledger
 from .parsing import Parser
@@ -96,15 +96,30 @@ def read_requests(source: files.Source, *, pattern: str | None, day_first: bool 
     requests, layouts, ledger = keys.choose_keys(groups, ledger)
     del groups
 
-    if inventory.logs() == 1:
-        requests = requests if requests["line"].is_sorted() else requests.sort("line")
-    else:
-        requests = requests.with_columns(file=inventory.file_of(requests["line"].to_numpy()))
-        # Rotated files sort newest first by name; requests in the same second keep their order only oldest first.
-        requests = requests.sort(pl.col("time").min().over("file"), "line")
+    if not requests["line"].is_sorted():
+        _sort_by_line(requests)
+    if inventory.logs() > 1:
+        requests = _oldest_file_first(requests.with_columns(file=inventory.file_of(requests["line"].to_numpy())))
         if requests["time"].null_count() == 0 and (copied := _copied(requests)).any():
             requests, ledger = requests.filter(~copied), ledger.drop({COPY: int(copied.sum())})
     return Log(requests.drop("line"), ledger, files.joint_checksum(checksums), layouts, inventory.families())
+
+
+def _sort_by_line(requests: pl.DataFrame) -> None:
+    """In place and a column at a time, so that the table is never held twice."""
+    order = requests["line"].arg_sort()
+    for number in range(requests.width):
+        requests.replace_column(number, requests.to_series(number).gather(order))
+
+
+def _oldest_file_first(requests: pl.DataFrame) -> pl.DataFrame:
+    """Rotated files sort newest first by name; requests in the same second keep their order only oldest first."""
+    files = requests.group_by("file").agg(pl.col("time").min(), pl.len()).sort("file")
+    files = files.with_columns(start=pl.col("len").cum_sum() - pl.col("len"))
+    if files["time"].is_sorted():
+        return requests
+    places = files.sort("time", "file").select("start", "len")
+    return pl.concat([requests.slice(start, length) for start, length in places.iter_rows()], rechunk=False)
 
 
 def _copied(requests: pl.DataFrame) -> pl.Series:
@@ -113,8 +128,9 @@ def _copied(requests: pl.DataFrame) -> pl.Series:
     key = pl.col("time").hash()
     for seed, name in enumerate(same):
         key = (key ^ pl.col(name).to_physical().hash(seed)).hash()
-    rows = requests.select("file", key=key).with_row_index()
-    suspects = rows.filter(pl.col("key").is_duplicated())
+    rows = pl.concat(part.select("file", key=key) for part in requests.iter_slices(1_000_000)).with_row_index()
+    ordered = np.sort(rows["key"].to_numpy())  # a table of all keys would take several times the memory
+    suspects = rows.filter(is_among(rows["key"].to_numpy(), ordered[1:][ordered[1:] == ordered[:-1]]))
     # A request that one file has twice is a copy only as often as an earlier file has it.
     repeat = pl.int_range(pl.len()).over("key", "file")
     suspects = suspects.with_columns(repeat=repeat).filter(~pl.struct("key", "repeat").is_first_distinct())

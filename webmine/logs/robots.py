@@ -44,8 +44,9 @@ def asked_for_rules(traffic: Traffic) -> np.ndarray:
 def too_fast(traffic: Traffic, rows: np.ndarray) -> np.ndarray:
     """Those of the page views `rows`, which are in order, that belong to a visit that is faster than a person's."""
     visit = np.cumsum(traffic.gaps(rows) > VISIT_GAP)
-    is_new = pl.Series(visit << 32 | traffic.path[rows]).is_first_distinct().to_numpy()
-    owner, time = visit[is_new], traffic.time[rows][is_new]
+    long = np.flatnonzero((np.bincount(visit) >= min(pages for pages, _ in TOO_FAST))[visit])
+    new = long[pl.Series(visit[long] << 32 | traffic.path[rows[long]]).is_first_distinct().to_numpy()]
+    owner, time = visit[new], traffic.time[rows[new]]
     fast = np.zeros(len(rows) + 1, dtype=bool)
     for pages, seconds in TOO_FAST:
         first, last = slice(None, 1 - pages), slice(pages - 1, None)
