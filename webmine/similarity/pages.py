@@ -5,6 +5,7 @@ Each is a function of two lists of URLs that gives a matrix, dense or sparse, wi
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -110,6 +111,7 @@ def usage_similarity(sessions: Sessions) -> PageSimilarity:
 def _vectors(urls: Sequence[str], others: Sequence[str], terms: Callable[[str], dict[str, float]]) -> list[csr_matrix]:
     columns: dict[str, int] = {}
     parts = []
+    terms = cache(terms)  # the two lists are often the same
     for group in (urls, others):
         rows = [terms(url) for url in group]
         indices = [columns.setdefault(term, len(columns)) for row in rows for term in row]
@@ -119,4 +121,6 @@ def _vectors(urls: Sequence[str], others: Sequence[str], terms: Callable[[str], 
 
 def _with_identity(similarity: csr_matrix, urls: Sequence[str], others: Sequence[str]) -> csr_matrix:
     left, right = _vectors(urls, others, lambda url: {url: 1.0})
-    return similarity.maximum(left @ right.T).minimum(1).tocsr()
+    similarity = csr_matrix(similarity + left @ right.T)
+    similarity.data.clip(max=1, out=similarity.data)
+    return similarity
