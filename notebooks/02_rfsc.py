@@ -1,7 +1,7 @@
 # ---
 # jupyter:
 #   webmine:
-#     seconds: 6
+#     seconds: 2
 # ---
 
 # %% [markdown]

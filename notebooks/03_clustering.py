@@ -2,7 +2,7 @@
 # jupyter:
 #   webmine:
 #     roles: [claims]
-#     seconds: 39
+#     seconds: 35
 # ---
 
 # %% [markdown]
@@ -145,7 +145,9 @@ def spaced(most, steps):
 
 
 sweep_samples = [train for train, _ in sweeps.samples()]
-curves = lab.grid(sweep_over_c, [(0, sweep_samples[0], sweep_max)])
+# A short log shrinks the separate samples. One sample alone can take all of it.
+plotted = sweep_samples[0] if sweeps.scale == 1 else sessions[:sweep_size]
+curves = lab.grid(sweep_over_c, [(0, plotted, sweep_max)])
 
 # %% [markdown]
 # To put a number on a trend we use Spearman's rank correlation $\rho$ between the index and $C$. It is 1 if the index
@@ -198,7 +200,7 @@ def read_index(rows):
 
 
 def index_figure(index, rows, source, better):
-    caption = f"{index} against the number of clusters, on one sample of {sweeps.sizes[0]}; {better} is better."
+    caption = f"{index} against the number of clusters, on one sample of {len(plotted)}; {better} is better."
     alt = f"A line of {index} against C for each algorithm."
     rows = rows[["algorithm", "C", "collapsed", index]]
     show.figure(draw_index, rows, caption, alt=alt, source=source, read=read_index)

@@ -2,7 +2,7 @@
 # jupyter:
 #   webmine:
 #     roles: [claims]
-#     seconds: 12
+#     seconds: 9
 # ---
 
 # %% [markdown]

@@ -2,7 +2,7 @@
 # jupyter:
 #   webmine:
 #     roles: [scorecard]
-#     seconds: 4
+#     seconds: 1
 # ---
 
 # %% [markdown]

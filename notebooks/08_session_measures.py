@@ -2,7 +2,7 @@
 # jupyter:
 #   webmine:
 #     roles: [claims]
-#     seconds: 22
+#     seconds: 16
 # ---
 
 # %% [markdown]

@@ -1,7 +1,7 @@
 # ---
 # jupyter:
 #   webmine:
-#     seconds: 13
+#     seconds: 15
 # ---
 
 # %% [markdown]

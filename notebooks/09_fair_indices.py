@@ -1,7 +1,7 @@
 # ---
 # jupyter:
 #   webmine:
-#     seconds: 8
+#     seconds: 7
 # ---
 
 # %% [markdown]

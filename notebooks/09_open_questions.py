@@ -1,7 +1,7 @@
 # ---
 # jupyter:
 #   webmine:
-#     seconds: 22
+#     seconds: 13
 # ---
 
 # %% [markdown]

@@ -1,7 +1,7 @@
 # ---
 # jupyter:
 #   webmine:
-#     seconds: 5
+#     seconds: 1
 # ---
 
 # %% [markdown]

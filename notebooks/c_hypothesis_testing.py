@@ -1,7 +1,7 @@
 # ---
 # jupyter:
 #   webmine:
-#     seconds: 3
+#     seconds: 2
 # ---
 
 # %% [markdown]

@@ -46,6 +46,9 @@ document.addEventListener("DOMContentLoaded", () => {
     image.onclick = () => enlarge(image);
     image.onkeyup = event => event.key === "Enter" && enlarge(image);
   }
+  for (const cell of document.querySelectorAll("table.table td")) {
+    cell.classList.toggle("wm-sentence", cell.textContent.length > 24);
+  }
   const watcher = new ResizeObserver(changes => changes.forEach(change => markScrolling(change.target)));
   for (const box of document.querySelectorAll(".wm-scroll, .wm-wide, .pst-scrollable-table-container")) {
     watcher.observe(box);

@@ -157,6 +157,11 @@ def test_a_figure_is_legible_on_a_phone_and_enlarges(visit):
     page.wait_for_selector("dialog.wm-enlarged", state="detached")
 
 
+def test_sentences_in_a_table_keep_room_on_a_phone(visit):
+    page = visit("notebooks/03_clustering.html", width=390)
+    assert page.locator("td", has_text="ignoring the worst-fitting half").bounding_box()["width"] >= 150
+
+
 def test_a_table_sorts_and_says_that_it_scrolls(visit):
     table = visit("notebooks/08_session_measures.html", width=390).locator("#paper-table-2 [role=tabpanel]").first
     table.get_by_role("button", name="printed ratio").click()

@@ -65,6 +65,7 @@ def run_kernel(arguments: list[str], env: dict[str, Any], folder: str) -> None:
     """Become a kernel. As in Jupyter, a user's notebook runs in its own `folder`, and can import from there."""
     from ipykernel.kernelapp import IPKernelApp
 
+    gc.set_threshold(50_000)  # figures are made of very many small objects
     os.environ.update(env)
     if folder:
         os.chdir(folder)

@@ -21,6 +21,8 @@ from .repository import Repository
 
 Notebooks = Mapping[str, NotebookNode]
 
+# Collecting garbage less often saves a tenth of the time.
+_JUPYTER_BOOK = "import gc; gc.set_threshold(50_000); from jupyter_book.cli.main import main; main()"
 # Of MathJax, pages load only one script, its extensions and its fonts.
 _UNUSED = re.compile(
     r"_static/mathjax/(?!tex-chtml\.js|input/tex/|output/chtml/fonts/woff|a11y/assistive|ui/)|\.map$|_static/locales/"
@@ -72,7 +74,7 @@ def _print(stage: Path, notebooks: Notebooks) -> dict[str, bytes]:
 def _sphinx(stage: Path, notebooks: Notebooks, builder: str) -> None:
     """A warning is an error in our own pages. A reader's notebook may skip a heading level, and still be shown."""
     own = any(notebook.metadata.get("webmine", {}).get("own") for notebook in notebooks.values())
-    command = [sys.executable, "-P", "-c", "from jupyter_book.cli.main import main; main()", "build", str(stage)]
+    command = [sys.executable, "-P", "-c", _JUPYTER_BOOK, "build", str(stage)]
     _run([*command, "-q", "--builder", builder, *([] if own else ["-W", "--keep-going"])], stage)
 
 
