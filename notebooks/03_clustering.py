@@ -145,8 +145,7 @@ def spaced(most, steps):
 
 
 sweep_samples = [train for train, _ in sweeps.samples()]
-# A short log shrinks the separate samples. One sample alone can take all of it.
-plotted = sweep_samples[0] if sweeps.scale == 1 else sessions[:sweep_size]
+plotted = sweep_samples[0] if sweeps.scale == 1 else sessions[:sweep_size]  # a short log
 curves = lab.grid(sweep_over_c, [(0, plotted, sweep_max)])
 
 # %% [markdown]
