@@ -70,15 +70,15 @@ def arca(folder, log=None):
     D = wm.dissimilarity(sessions_of(log)[:2000])
     start = np.random.default_rng(0).dirichlet(np.ones(50), len(D))
     model = wm.ARCA(50, max_iter=20, init=start)
-    with warnings.catch_warnings(action="ignore"):
-        ours = seconds(lambda: model.fit(D))
 
     def peer():
         return skfuzzy.cmeans(D.T, 50, 1.2, error=0, maxiter=model.n_iter_, init=start.T)
 
+    with warnings.catch_warnings(action="ignore"):
+        times = in_turns(lambda: model.fit(D), peer)
     note = f"memberships differ by at most {np.abs(model.memberships_ - peer()[1].T).max():.0e}"
     work = f"ARCA, a whole fit of {model.n_iter_} iterations, N = {len(D):,}, C = 50"
-    yield work, "scikit-fuzzy", ours, seconds(peer, 0), 10, note
+    yield work, "scikit-fuzzy", *times, 10, note
 
 
 def lfcmdd(folder, log=None):
@@ -86,7 +86,8 @@ def lfcmdd(folder, log=None):
     import kmedoids
 
     D = wm.dissimilarity(sessions_of(log)[:5000])
-    ours, theirs = (lambda: wm.LFCMdd(50, init="greedy").fit(D)), (lambda: kmedoids.fasterpam(D, 50, random_state=0))
+    # The peer reads columns, so it gets the same symmetric matrix in the layout that suits it.
+    ours, theirs = (lambda: wm.LFCMdd(50, init="greedy").fit(D)), (lambda: kmedoids.fasterpam(D.T, 50, random_state=0))
 
     def losses(medoids):
         u = wm.equations.fcmdd_memberships(D[:, medoids], 1.2)

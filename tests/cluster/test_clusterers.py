@@ -82,11 +82,12 @@ def test_fcmdd_equals_its_equations(kind, step, options, lists, c, m):
 
 
 @pytest.mark.parametrize("measure", wm.MEASURES)
-def test_bounds_on_costs_never_change_a_medoid(sessions, measure):
-    """Sessions use the bounds, and a matrix does not."""
+@pytest.mark.parametrize("model", [wm.FCMdd(6, m=1.5), wm.LFCMdd(6, m=1.5), wm.LFCMdd(6, m=1.05, p=3)], ids=repr)
+def test_bounds_on_costs_never_change_a_medoid(sessions, model, measure):
+    """Sessions use the bounds, and a matrix does not. With p = 3, ties leave some medoids out of the candidates."""
     part, D = sessions[:700], wm.dissimilarity(sessions[:700], measure)
     for seed in range(4):
-        model = wm.FCMdd(6, m=1.5, init="random", random_state=seed, measure=measure)
+        model = clone(model).set_params(init="random", random_state=seed, measure=measure)
         assert model.fit(part).medoid_indices_.tolist() == clone(model).fit(D).medoid_indices_.tolist()
 
 

@@ -1,5 +1,6 @@
 """Recommenders as scikit-learn estimators, and over any clusterer."""
 
+import joblib
 import numpy as np
 import pytest
 from sklearn.base import clone
@@ -106,3 +107,12 @@ def test_scores_of_the_wrong_shape_are_refused():
 
     with pytest.raises(ValueError, match="training pages"):
         Short().fit([["/a", "/b"]]).recommend(["/a"])
+
+
+@pytest.mark.parametrize("recommender", [wm.MemoryBased(), wm.FuzzyHybrid(), wm.STAN()], ids=repr)
+def test_threads_give_the_lists_of_one_thread_in_the_same_order(sessions, recommender):
+    recommender = clone(recommender).fit(sessions[:500])
+    with joblib.parallel_config(backend="threading", n_jobs=1):
+        alone = recommender.recommend_batch(sessions)
+    with joblib.parallel_config(backend="threading", n_jobs=3):
+        assert recommender.recommend_batch(sessions) == alone

@@ -52,7 +52,8 @@ class RowCMeans:
         u, n_iter, change = start, 0, np.inf
         while change >= self.tol and n_iter < self.max_iter:
             _mix(weights, mixture)  # eq. T7
-            products = mixture.astype(self.inner.dtype, copy=False) @ self.inner
+            # `inner` is symmetric, and this way round the product is quicker.
+            products = (self.inner @ mixture.T.astype(self.inner.dtype, copy=False)).T.copy()
             squared = _squared_distances(self.lengths, products, mixture, self.noise)  # eq. T9
             previous, (u, weights) = u, memberships_and_weights(squared, self.m)  # eq. T8
             weights *= self.copies

@@ -7,20 +7,12 @@ import numpy as np
 from ...estimator import require_count
 from ...similarity.measures import Measure
 from ...similarity.relation import Relation, SessionRelation
-from ..assignments import TIE, first_least
 from ..base import LinearClusterer
 from ..memberships import fuzzy_objective, memberships_and_weights
 from .starts import STARTS, first_medoids
+from .steps import State, Step, lower_bounds, move_medoids
 
 Start = Literal["central", "random", "greedy"]
-
-
-class Step(NamedTuple):
-    """What step 2.2 weighs up. Each array has a row for each cluster."""
-
-    candidates: np.ndarray  # the objects that may become the medoid, in rising order
-    costs: np.ndarray  # of each candidate
-    weights: np.ndarray  # membership ** m of the objects that a cost sums over
 
 
 class Run(NamedTuple):
@@ -129,27 +121,25 @@ class FCMdd(LinearClusterer):
             self._require_distinct(wanted, sample)
         n_iter, moved, step = 0, True, None
         while moved and n_iter < self.max_iter:
-            weights = memberships_and_weights(rows, self.m)[1]
-            step = self._step(sample, rows, weights, step)
-            moved = _move_medoids(sample, medoids, rows, step)
+            state = State(medoids, rows, weights=memberships_and_weights(rows, self.m)[1])
+            step = self._step(sample, state, step)
+            moved = move_medoids(sample, medoids, rows, step)
             n_iter += 1
             n_operations += rows.size + step.candidates.size * step.weights.shape[1]
         return Run(medoids, rows, n_iter, not moved, n_operations)
 
-    def _step(self, sample: Relation, rows: np.ndarray, weights: np.ndarray, previous: Step | None) -> Step:
-        """Every object is a candidate.
-
-        Sessions are at most 1 apart, so no cost can have fallen by more than the weight that its cluster has lost
-        since the previous step. A session that still cannot beat the medoid keeps that bound in place of its cost.
-        """
+    def _step(self, sample: Relation, state: State, previous: Step | None) -> Step:
+        """Every object is a candidate."""
+        weights = state.weights
         everyone = np.broadcast_to(np.arange(sample.n), weights.shape)
         if previous and isinstance(sample, SessionRelation):
-            costs = previous.costs - np.maximum(previous.weights - weights, 0).sum(axis=1, keepdims=True)
-            cluster, rivals = np.nonzero(costs <= np.sum(weights * (rows + 2 * TIE), axis=1, keepdims=True))
+            costs = lower_bounds(weights, previous)
+            cluster, rivals = np.nonzero(costs <= state.costs_to_beat())
             if len(rivals) < sample.n / 2:  # otherwise one pass over all pairs is quicker
                 costs[cluster, rivals] = sample.paired_sums(rivals, weights, cluster)
-                return Step(everyone, costs, weights)
-        return Step(everyone, sample.sums(weights), weights)
+                return Step(everyone, costs, weights, costs)
+        costs = sample.sums(weights)
+        return Step(everyone, costs, weights, costs)
 
     def _record_objective(self, distances: np.ndarray) -> None:
         self.objective_ = fuzzy_objective(distances, self.m)
@@ -159,20 +149,3 @@ class FCMdd(LinearClusterer):
         require_count("max_iter", self.max_iter)
         if self.init not in STARTS:
             raise ValueError(f"init must be one of {', '.join(map(repr, STARTS))}; got {self.init!r}.")
-
-
-def _move_medoids(relation: Relation, medoids: np.ndarray, rows: np.ndarray, step: Step) -> bool:
-    """Put each cluster's cheapest candidate into `medoids`, and its row into `rows`. Returns whether any has moved."""
-    scales = step.weights.sum(axis=1, keepdims=True) * rows.max()
-    cheapest = step.candidates[np.arange(len(medoids)), first_least(step.costs, scales)]
-    moving, before = np.flatnonzero(cheapest != medoids), medoids.copy()
-    for i, row in zip(moving, relation.rows(cheapest[moving]), strict=True):
-        others = np.arange(len(medoids)) != i
-        if rows[others, cheapest[i]].all():
-            medoids[i], rows[i] = cheapest[i], row
-            continue
-        allowed = rows[:, step.candidates[i]][others].all(axis=0)  # not at distance 0 from another medoid
-        if allowed.any():
-            medoids[i] = step.candidates[i, allowed][first_least(step.costs[i, allowed], scales[i])]
-            rows[i] = relation.rows(medoids[i : i + 1])[0]
-    return bool((medoids != before).any())

@@ -7,8 +7,9 @@ import numpy as np
 from ...compilation import compiled
 from ...estimator import require_count
 from ...similarity.measures import Measure
-from ...similarity.relation import Relation
-from .plain import FCMdd, Start, Step
+from ...similarity.relation import Relation, SessionRelation
+from .plain import FCMdd, Start
+from .steps import State, Step, lower_bounds
 
 
 class LFCMdd(FCMdd):
@@ -64,12 +65,19 @@ class LFCMdd(FCMdd):
         )
         self.p = p
 
-    def _step(self, sample: Relation, rows: np.ndarray, weights: np.ndarray, previous: Step | None) -> Step:
-        p = self.p or math.ceil(0.75 * sample.n / len(rows))
-        candidates = _least(-weights, p)
-        cluster = np.repeat(np.arange(len(rows)), candidates.shape[1])
-        costs = sample.paired_sums(candidates.ravel(), weights, cluster)
-        return Step(candidates, costs.reshape(candidates.shape), weights)
+    def _step(self, sample: Relation, state: State, previous: Step | None) -> Step:
+        medoids, _, weights = state
+        candidates = _least(-weights, self.p or math.ceil(0.75 * sample.n / len(medoids)))
+        if not isinstance(sample, SessionRelation):
+            cluster = np.repeat(np.arange(len(medoids)), candidates.shape[1])
+            costs = sample.paired_sums(candidates.ravel(), weights, cluster)
+            return Step(candidates, costs.reshape(candidates.shape), weights)
+        bounds, to_beat = lower_bounds(weights, previous), state.costs_to_beat()
+        to_beat[(candidates != medoids[:, None]).all(axis=1)] = np.inf  # ties can crowd a medoid out
+        cluster, place = np.nonzero(np.take_along_axis(bounds, candidates, axis=1) <= to_beat)
+        rivals = candidates[cluster, place]
+        bounds[cluster, rivals] = sample.paired_sums(rivals, weights, cluster)
+        return Step(candidates, np.take_along_axis(bounds, candidates, axis=1), weights, bounds)
 
     def _check_settings(self) -> None:
         super()._check_settings()
@@ -135,7 +143,8 @@ class RFCMdd(FCMdd):
         self.s = s
         self.trim_costs = trim_costs
 
-    def _step(self, sample: Relation, rows: np.ndarray, weights: np.ndarray, previous: Step | None) -> Step:
+    def _step(self, sample: Relation, state: State, previous: Step | None) -> Step:
+        _, rows, weights = state
         s = 0.5 if self.s is None else self.s
         count = math.ceil(s * sample.n * (1 - 1e-12)) if isinstance(s, float) else s  # 0.07 x 100 is over 7
         # An object's part of the objective equals (sum of r ** (1 / (1 - m))) ** (1 - m), and cannot overflow.
