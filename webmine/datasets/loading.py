@@ -138,5 +138,6 @@ def load_sessions(
         include=include,
         mask=mask,
         show_rare_pages=show_rare_pages,
+        hashed=False,
     )
     return sessionize(views, timeout=timeout, min_pages=min_pages, max_pages=max_pages, keep_root=keep_root)

@@ -36,11 +36,11 @@ class Batches:
         self.odd_lines: list[pl.DataFrame] = []
         self.groups: dict[tuple[str | None, ...], tuple[Layout, list[pl.DataFrame]]] = {}
 
-    def read(self, path: Path, named: bool) -> str:
-        """Read a file or an archive, and return its checksum."""
+    def read(self, path: Path, named: bool, hashed: bool) -> str:
+        """Read a file or an archive, and return its checksum if it is to be `hashed`."""
         self.inventory.open(path, path.name, named)
         try:
-            file = files.HashedFile(path)
+            file = files.HashedFile(path, hashed=hashed)
         except OSError as error:
             self.inventory.fail(files.explain_damage(path.name, error))
             return ""

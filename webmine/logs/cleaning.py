@@ -28,9 +28,13 @@ def read_page_views(
     exclude: Collection[str] = (),
     include: Collection[str] = (),
     show_rare_pages: bool = False,
+    hashed: bool = True,
 ) -> PageViews:
-    """Read logs and keep people's successful requests for pages. `load_sessions` describes the options."""
-    traffic = Traffic(read_requests(source, pattern=pattern, day_first=day_first))
+    """Read logs and keep people's successful requests for pages. `load_sessions` describes the options.
+
+    Only a book needs the checksum, and with `hashed=False` it is left out.
+    """
+    traffic = Traffic(read_requests(source, pattern=pattern, day_first=day_first, hashed=hashed))
     sieve = _Sieve(traffic)
     if traffic.is_forwarded:
         sieve.note("The forwarded address is the visitor's, where one is logged.")

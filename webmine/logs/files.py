@@ -79,11 +79,11 @@ class _Unnamed(io.RawIOBase):
 
 
 class HashedFile(_Unnamed):
-    """A file that hashes what is read from it. It ends where it ended when opened, though a live log grows."""
+    """A file that can hash what is read from it. It ends where it ended when opened, though a live log grows."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, hashed: bool = True) -> None:
         super().__init__(io.FileIO(path))
-        self.path, self._hash = path, hashlib.sha256()
+        self.path, self._hash = path, hashlib.sha256() if hashed else None
         status = os.fstat(self._stream.fileno())
         self._left = status.st_size if status.st_size or path.is_file() else sys.maxsize  # a pipe has no size
 
@@ -95,10 +95,13 @@ class HashedFile(_Unnamed):
             return 0
         count = self._stream.readinto(memoryview(buffer)[: self._left])
         self._left = self._left - count if count else 0
-        self._hash.update(memoryview(buffer)[:count])
+        if self._hash:
+            self._hash.update(memoryview(buffer)[:count])
         return count
 
     def checksum(self) -> str:
+        if not self._hash:
+            return ""
         while self._left:
             self.read(BLOCK)
         return self._hash.hexdigest()

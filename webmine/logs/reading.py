@@ -85,11 +85,11 @@ def read_log(source: files.Source, *, pattern: str | None = None, day_first: boo
     return frame
 
 
-def read_requests(source: files.Source, *, pattern: str | None, day_first: bool | None) -> Log:
+def read_requests(source: files.Source, *, pattern: str | None, day_first: bool | None, hashed: bool = False) -> Log:
     inventory = Inventory(has_pattern=bool(pattern))
     with ThreadPoolExecutor(THREADS) as pool:
         batches = Batches(inventory, Parser(pattern, day_first), pool)
-        checksums = [batches.read(path, named) for path, named in files.find_files(source).items()]
+        checksums = [batches.read(path, named, hashed) for path, named in files.find_files(source).items()]
         groups = batches.finish()
     ledger = inventory.ledger()
     groups = [(layout, settle_day_and_month(frame)) for layout, frame in groups]
@@ -102,7 +102,8 @@ def read_requests(source: files.Source, *, pattern: str | None, day_first: bool 
         requests = _oldest_file_first(requests.with_columns(file=inventory.file_of(requests["line"].to_numpy())))
         if requests["time"].null_count() == 0 and (copied := _copied(requests)).any():
             requests, ledger = requests.filter(~copied), ledger.drop({COPY: int(copied.sum())})
-    return Log(requests.drop("line"), ledger, files.joint_checksum(checksums), layouts, inventory.families())
+    checksum = files.joint_checksum(checksums) if hashed else ""
+    return Log(requests.drop("line"), ledger, checksum, layouts, inventory.families())
 
 
 def _sort_by_line(requests: pl.DataFrame) -> None:
