@@ -116,3 +116,10 @@ def test_threads_give_the_lists_of_one_thread_in_the_same_order(sessions, recomm
         alone = recommender.recommend_batch(sessions)
     with joblib.parallel_config(backend="threading", n_jobs=3):
         assert recommender.recommend_batch(sessions) == alone
+
+
+def test_stan_ranks_similarities_that_have_almost_decayed_to_nothing():
+    """The only known page was seen a click ago, so that every similarity is about e ** -714."""
+    stan = wm.STAN(click_decay=1 / 714, n_neighbors=1).fit([["/a", "/old"], ["/a", "/new"]])
+    scores = stan.score(wm.Sessions.from_lists([["/a", "/unknown"]]), 5)
+    assert {stan.sessions_.pages[page] for page in scores.indices} == {"/a", "/new"}

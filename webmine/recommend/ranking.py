@@ -1,9 +1,10 @@
 """Compiled loops that keep the best few of many, with ties going to the lowest id."""
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, vstack
 
 from ..compilation import compiled
+from ..memory import blocks
 from ..sessions import offsets
 from ..sparse import Sparse, arrays
 
@@ -68,8 +69,13 @@ def _offer_scores(
 
 def keep_largest(matrix: csr_matrix, count: int) -> csr_matrix:
     """The same matrix with only the `count` largest values of each row. Ties go to the first column."""
+    matrix = csr_matrix(matrix)
+    return vstack([_largest(matrix[run], count) for run in blocks(matrix.shape[0], count)], format="csr")
+
+
+def _largest(matrix: csr_matrix, count: int) -> csr_matrix:
     keys, columns = empty_heaps(matrix.shape[0], min(count, matrix.shape[1]), np.inf)
-    _offer_entries(keys, columns, arrays(csr_matrix(matrix)))
+    _offer_entries(keys, columns, arrays(matrix))
     kept = columns != EMPTY
     return csr_matrix((-keys[kept], columns[kept], offsets(kept.sum(axis=1))), shape=matrix.shape)
 
@@ -109,9 +115,11 @@ def highest(values: np.ndarray, count: int) -> np.ndarray:
     places, found = np.empty(len(values) + 1, dtype=np.int64), 0
     if top == 0:
         return places[:0]
-    sizes, scale = np.zeros(256, dtype=np.int64), 255 / top
-    for value in values:
-        sizes[int(value * scale)] += 1
+    bins, sizes = np.empty(len(values), dtype=np.uint8), np.zeros(256, dtype=np.int64)
+    for i in range(len(values)):
+        bins[i] = values[i] / top * 255
+    for one in bins:
+        sizes[one] += 1
     cut, above = 255, 0
     while cut > 0 and above + sizes[cut] < count:
         above += sizes[cut]
@@ -119,8 +127,8 @@ def highest(values: np.ndarray, count: int) -> np.ndarray:
     keys, border = np.zeros((1, count - above)), np.zeros((1, count - above), dtype=np.int64)
     for i, value in enumerate(values):
         places[found] = i
-        found += int(value * scale) > cut
-        if int(value * scale) == cut and value > 0:
+        found += bins[i] > cut
+        if bins[i] == cut and value > 0:
             offer(keys, border, np.int64(0), -value, i)
     for k in range(count - above):
         places[found] = border[0, k]
