@@ -99,7 +99,7 @@ class RFSC(LinearClusterer):
     def _find_prototypes(self, sample: Relation, everyone: Relation) -> None:
         self.gamma_ = max(median(sample), _LEAST_GAMMA)
         alpha = 4 / self.gamma_**2
-        if sample is everyone:
+        if sample.n == everyone.n:
             potentials = everyone.sums(np.ones((1, everyone.n)), alpha)[0]  # eq. T11
         else:  # a crowd's best centre is seldom in the sample, so everyone stays a candidate
             potentials = everyone.potentials_from(self.sample_indices_, alpha)

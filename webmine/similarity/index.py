@@ -38,14 +38,16 @@ class SessionIndex:
         self.sessions, self.measure = sessions, Measure.of(measure)
         n_pages = len(sessions.pages)
         self._tree = UrlTree(sessions.pages) if self.measure.uses_urls and not self.measure.page_similarity else None
-        right = self._tree.right if self._tree else identity(n_pages, format="csr") * self.measure.uses_urls
+        if self._tree:
+            right = self._tree.right
+        else:  # another page similarity has a feature for each page
+            right = identity(n_pages, format="csr") if self.measure.uses_urls else csr_matrix((n_pages, n_pages))
         self._split = right.shape[1]
-        self.targets = self._add_up(self._encode(sessions, self._asked_for(right)))
+        self.targets = self._add_up(self._as_targets(right))
 
-    def _asked_for(self, right: csr_matrix) -> Sparse:
-        """The features of the pages that a query might have too."""
-        right.eliminate_zeros()
-        return arrays(right)
+    def _as_targets(self, right: csr_matrix) -> kernel.Queries:
+        """The index's own sessions, whose pages have the features `right`."""
+        return self._encode(self.sessions, arrays(right))
 
     def _add_up(self, encoded: kernel.Queries) -> kernel.Targets:
         n_features = self._split + len(self.sessions.pages)
@@ -80,28 +82,6 @@ class SessionIndex:
             return arrays(csr_matrix(self.measure.page_similarity(urls, self.sessions.pages)))
         return arrays(csr_matrix((len(urls), 1)))
 
-    def tiles(
-        self, queries: kernel.Queries, members: np.ndarray, part: int = 0, parts: int = 1, *, triangle: bool = False
-    ) -> Iterator[Tile]:
-        """One part of the tiles for the queries `members`. A tile's `columns` are positions in `members`.
-
-        With `triangle`, the members are the targets themselves, and those before a tile's columns are left out.
-        """
-        slot = np.full(self.targets.n_features, -1, dtype=np.int32)
-        used, everyone = np.empty_like(slot), np.arange(self.size)
-        height = min(HEIGHT, self.size)
-        rows, buffer = np.empty(height, dtype=np.int64), kernel.aligned_zeros(1, height * min(WIDTH, len(members)))[0]
-        for start in range(part * WIDTH, len(members), parts * WIDTH):
-            columns = np.arange(start, min(start + WIDTH, len(members)))
-            table = kernel.load(queries, members[columns], slot, used)
-            out = buffer[: height * len(columns)].reshape(height, len(columns))
-            among = everyone[start if triangle else 0 :]
-            while len(among):
-                count, passed = kernel.scan(table, slot, self.targets, among, rows, out)
-                yield Tile(columns, rows[:count], out[:count])
-                among = among[passed:]
-            slot[used[: len(table)]] = -1
-
     @cached_property
     def _holders(self) -> Sparse:
         """Features x targets."""
@@ -132,10 +112,12 @@ class SessionIndex:
 class SelfIndex(SessionIndex):
     """An index whose only queries are its own sessions. It drops the features that none of them asks for."""
 
-    def _asked_for(self, right: csr_matrix) -> Sparse:
+    def _as_targets(self, right: csr_matrix) -> kernel.Queries:
         self.queries = self.encode(self.sessions)
         right.data *= np.bincount(self.queries.features, minlength=self._split)[right.indices] > 0
-        return super()._asked_for(right)
+        right.eliminate_zeros()
+        page_indptr, features, values = arrays(right)
+        return self.queries._replace(page_indptr=page_indptr, features=features, values=values)
 
     def matrix(self) -> np.ndarray:
         """Each pair is computed once and written twice, which makes the matrix exactly symmetric."""
@@ -156,22 +138,39 @@ class SelfIndex(SessionIndex):
         index.queries = self.queries._replace(indptr=indptr, pages=pages, weights=weights)
         return index
 
-    def own_tiles(self, members: np.ndarray, part: int, parts: int) -> Iterator[Tile]:
-        """One part of the tiles of `members`, in rising order, x all sessions. Each is at 0 from itself."""
-        for tile in self.tiles(self.queries, members, part, parts):
-            mine = members[tile.columns]
-            if len(tile.rows) and tile.rows[0] <= mine[-1] and mine[0] <= tile.rows[-1]:
-                at = np.searchsorted(tile.rows, mine)
-                itself = np.append(tile.rows, -1)[at] == mine
-                tile.values[at[itself], itself] = 0
-            yield tile
+    def tiles(self, members: np.ndarray, part: int, parts: int, *, triangle: bool = False) -> Iterator[Tile]:
+        """One part of the tiles of `members`, in rising order, x all sessions. Each is at 0 from itself.
+
+        A tile's `columns` are positions in `members`. With `triangle`, the sessions before them are left out.
+        """
+        slot = np.full(self.targets.n_features, -1, dtype=np.int32)
+        used, everyone = np.empty_like(slot), np.arange(self.size)
+        height = min(HEIGHT, self.size)
+        rows, buffer = np.empty(height, dtype=np.int64), kernel.aligned_zeros(1, height * min(WIDTH, len(members)))[0]
+        for start in range(part * WIDTH, len(members), parts * WIDTH):
+            columns = np.arange(start, min(start + WIDTH, len(members)))
+            mine = members[columns]
+            table = kernel.load(self.queries, mine, slot, used)
+            out = buffer[: height * len(columns)].reshape(height, len(columns))
+            among = everyone[start if triangle else 0 :]
+            while len(among):
+                count, passed = kernel.scan(table, slot, self.targets, among, rows, out)
+                _zero_itself(mine, rows[:count], out)
+                yield Tile(columns, rows[:count], out[:count])
+                among = among[passed:]
+            slot[used[: len(table)]] = -1
 
     def triangle(self, part: int, parts: int) -> Iterator[Tile]:
-        """One part of the tiles that cover each pair of sessions, with a zero diagonal."""
-        for tile in self.tiles(self.queries, np.arange(self.size), part, parts, triangle=True):
-            if len(tile.rows) and tile.rows[0] == tile.columns[0]:
-                np.fill_diagonal(tile.values, 0)
-            yield tile
+        """One part of the tiles that cover each pair of sessions."""
+        return self.tiles(np.arange(self.size), part, parts, triangle=True)
+
+
+def _zero_itself(members: np.ndarray, rows: np.ndarray, values: np.ndarray) -> None:
+    """Where a member is among a tile's rows, put it at 0 from itself. Eq. T3 alone does not."""
+    if len(rows) and rows[0] <= members[-1] and members[0] <= rows[-1]:
+        at = np.searchsorted(rows, members)
+        itself = np.append(rows, -1)[at] == members
+        values[at[itself], itself] = 0
 
 
 def locality_order(indptr: np.ndarray, pages: np.ndarray, members: np.ndarray) -> np.ndarray:

@@ -63,7 +63,7 @@ def add_up(sessions: Queries, bounds: np.ndarray, features: np.ndarray, values: 
 
 @compiled
 def aligned_zeros(rows: int, columns: int) -> np.ndarray:
-    """Zeros that start on a cache line. Vector units read and write those half as fast again."""
+    """Zeros that start on a cache line. Vector units read and write those faster."""
     room = np.zeros(rows * columns + 8)
     skip = -np.int64(room.ctypes.data) % 64 // 8
     return room[skip : skip + rows * columns].reshape(rows, columns)

@@ -97,7 +97,7 @@ class SessionRelation(Relation):
         self, members: np.ndarray, folded: np.ndarray, which: np.ndarray, part: int, parts: int
     ) -> np.ndarray:
         out = np.zeros(len(members))
-        for columns, rows, values in self._index.own_tiles(members, part, parts):
+        for columns, rows, values in self._index.tiles(members, part, parts):
             reductions.add_paired(out[columns[0] :], folded, which[columns], rows, values)
         return out
 
@@ -112,7 +112,7 @@ def _potentials_part(
 ) -> np.ndarray:
     """What the members give each session beyond what they would give it from a distance of 1."""
     out, at_one = np.zeros(index.size), np.exp(-alpha)
-    for columns, rows, values in index.own_tiles(members, part, parts):
+    for columns, rows, values in index.tiles(members, part, parts):
         reductions.gaussian(values, alpha)
         reductions.add_to_rows(out, copies[columns], rows, values, at_one)
     return out
