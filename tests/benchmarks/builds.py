@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from .rows import WEBMINE, command, departments, seconds, simulated
+from .rows import WEBMINE, command, departments, run, seconds, simulated
 
 
 def book(folder):
@@ -39,7 +39,7 @@ def sweep(folder):
     values = ["1.2", "1.5", "2", "3"]
     ours = command(*WEBMINE, "sweep", "6", "--vary", f"m={','.join(values)}", "--fresh", "-o", folder / "sweep")
     builds = [[*WEBMINE, "build", "6", "-p", f"m={m}", "--fresh", "-o", folder / f"m-{m}"] for m in values]
-    theirs = seconds(lambda: [subprocess.run(build, check=True, capture_output=True) for build in builds], 0)
+    theirs = seconds(lambda: [run(*build) for build in builds], 0)
     yield "Sweep of chapter 6 over four values", "a build for each", ours, theirs, 2, "nothing cached"
 
 
