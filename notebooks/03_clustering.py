@@ -731,7 +731,7 @@ def read_costs(rows):
 
 def read_search(table):
     total = table.set_index("algorithm").loc["ARCA"].sum()
-    amount = f"{total / 86_400:.0f} days" if total > 86_400 else f"{total:.1f} seconds"
+    amount = f"{total / 86_400:.0f} days" if total > 86_400 else f"{total:.2f} seconds"
     return f"ARCA's searches add up to {amount}."
 
 
